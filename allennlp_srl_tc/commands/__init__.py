@@ -1,0 +1,1 @@
+"""Subcommands of the AllenNLP command line."""

@@ -1,0 +1,1 @@
+"""Textual entailment with ESIM."""

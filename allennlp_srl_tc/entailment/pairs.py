@@ -1,0 +1,71 @@
+"""Premises, hypotheses and labels from JSON Lines, TSV and CSV."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from allennlp_srl_tc.text.files import (
+    STANDARD_INPUT,
+    InputError,
+    PathLike,
+    is_json_lines,
+    read_filled_lines,
+    read_json_lines,
+)
+from allennlp_srl_tc.text.tables import column_name, read_table
+
+LABELS = ("entailment", "contradiction", "neutral")
+NO_CONSENSUS = "-"
+MAX_SENTENCE_CHARACTERS = 50_000  # ESIM compares every word with every word of the other side.
+
+_PREMISE = ("premise", "sentence1", "sentence_1")
+_HYPOTHESIS = ("hypothesis", "sentence2", "sentence_2")
+_LABEL = ("gold_label", "label")
+_VISIBLE = re.compile(r"[^\s\u00ad\u200b-\u200f\u2060\ufe0f\ufeff]")
+
+
+def read_rows(path: PathLike) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Numbered records. The content tells the format, since SNLI's own tables end in `.txt`."""
+    if (
+        path == STANDARD_INPUT
+        or is_json_lines(path)
+        or next(read_filled_lines(path), (0, ""))[1].lstrip().startswith("{")
+    ):
+        return read_json_lines(path)
+    return read_table(path, _PREMISE + _HYPOTHESIS + _LABEL)
+
+
+def pair_of(row: Mapping[str, Any]) -> tuple[str, str]:
+    return _sentence(row, _PREMISE), _sentence(row, _HYPOTHESIS)
+
+
+def label_of(row: Mapping[str, Any], labels: Collection[str]) -> str:
+    """One of `labels`, whatever its case in the file, or `NO_CONSENSUS`."""
+    value = _value(row, _LABEL)
+    spelled = str(value).strip().lower()
+    for label in (*labels, NO_CONSENSUS):
+        if label.lower() == spelled:
+            return label
+    raise InputError(
+        f"unknown label {value!r}; expected {', '.join(labels)} or {NO_CONSENSUS} "
+        "(the reader's 'labels' option names others)"
+    )
+
+
+def _sentence(row: Mapping[str, Any], names: tuple[str, ...]) -> str:
+    text = _value(row, names)
+    if not isinstance(text, str) or not _VISIBLE.search(text):
+        raise InputError(f"expected the {names[0]} to be a text with words, got {text!r:.40}")
+    if len(text) > MAX_SENTENCE_CHARACTERS:
+        raise InputError(f"the {names[0]} is longer than {MAX_SENTENCE_CHARACTERS:,} characters")
+    return text
+
+
+def _value(row: Mapping[str, Any], names: tuple[str, ...]) -> Any:
+    for name in names:
+        if name in row:
+            return row[name]
+    for key, value in row.items():
+        if column_name(key) in names:
+            return value
+    raise InputError(f"missing field {names[0]!r} (or {names[1]!r}); found {list(row)}")

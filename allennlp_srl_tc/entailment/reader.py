@@ -1,0 +1,82 @@
+"""Entailment data with role tags."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Optional
+
+from allennlp.data import DatasetReader, Field, Instance, TokenIndexer, Tokenizer
+from allennlp.data.fields import LabelField, TextField
+from allennlp.data.token_indexers import SingleIdTokenIndexer
+from overrides import overrides
+
+from allennlp_srl_tc.entailment.pairs import LABELS, NO_CONSENSUS, label_of, pair_of, read_rows
+from allennlp_srl_tc.tagging.alignment import find_transformer_tokenizer
+from allennlp_srl_tc.tagging.indexer import SrlTagIndexer
+from allennlp_srl_tc.tagging.reader import TaggingReader
+from allennlp_srl_tc.text.files import PathLike, located, require_any
+from allennlp_srl_tc.text.words import WordTokenizer
+
+_SIDES = ("premise", "hypothesis")
+
+
+@DatasetReader.register("srl_snli")
+class SrlSnliReader(TaggingReader):
+    """Reads SNLI and MultiNLI as JSON Lines, TSV or CSV, and skips pairs labeled `-`.
+
+    Instances have the fields `premise`, `hypothesis` and `label`. Besides those below, it takes
+    the options of `TaggingReader`.
+
+    Registered as a `DatasetReader` with name "srl_snli".
+
+    # Parameters
+
+    tokenizer : By default `srl_words`.
+    token_indexers : By default lower-cased words as `tokens`, and `srl_tags` as `srl`.
+    labels : The labels that may occur; by default SNLI's three.
+    """
+
+    def __init__(
+        self,
+        tokenizer: Optional[Tokenizer] = None,
+        token_indexers: Optional[dict[str, TokenIndexer]] = None,
+        labels: list[str] | None = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self._tokenizer = tokenizer or WordTokenizer()
+        self._token_indexers = token_indexers or {
+            "tokens": SingleIdTokenIndexer(lowercase_tokens=True),
+            **({"srl": SrlTagIndexer()} if self._tagger else {}),
+        }
+        self._labels = [str(label) for label in labels or LABELS]
+        self._transformer_tokenizer = find_transformer_tokenizer(self)
+
+    @overrides
+    def read_untagged(self, file_path: Any) -> Iterable[Instance]:
+        examples = require_any(self._examples(file_path), file_path, "labeled pairs")
+        return (self.untagged_instance(*example) for example in self.shard_iterable(examples))
+
+    @overrides(check_signature=False)
+    def untagged_instance(
+        self, premise: str, hypothesis: str, label: str | None = None
+    ) -> Instance:
+        fields: dict[str, Field] = {
+            side: TextField(self._tokenizer.tokenize(text))
+            for side, text in zip(_SIDES, (premise, hypothesis), strict=True)
+        }
+        if label is not None:
+            fields["label"] = LabelField(label)
+        return Instance(fields)
+
+    @overrides
+    def apply_token_indexers(self, instance: Instance) -> None:
+        for side in _SIDES:
+            instance[side].token_indexers = self._token_indexers  # type: ignore[attr-defined]
+
+    def _examples(self, path: PathLike) -> Iterator[tuple[str, str, str]]:
+        for number, row in read_rows(path):
+            with located(path, number):
+                label = label_of(row, self._labels)
+                if label == NO_CONSENSUS:
+                    continue
+                premise, hypothesis = pair_of(row)
+            yield premise, hypothesis, label

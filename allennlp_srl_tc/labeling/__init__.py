@@ -1,0 +1,1 @@
+"""The semantic role labeler: frames, training, inference and scoring."""

@@ -1,0 +1,90 @@
+"""The labeler's pretrained transformer and tokenizer, which its archive carries."""
+
+import json
+from typing import Any
+
+import torch
+import transformers
+from allennlp.common import FromParams
+from allennlp.common.checks import ConfigurationError
+
+from allennlp_srl_tc.labeling.wordpieces import WINDOW_WORDS, WordPieces
+from allennlp_srl_tc.runtime.archives import carried_folder
+from allennlp_srl_tc.runtime.storage import written_whole
+
+# The plain attention exports to ONNX, and sentences are too short to gain from a fused one.
+_ATTENTION = {"attn_implementation": "eager"}
+
+
+class Backbone(FromParams):
+    """Loads a transformer from Hugging Face for training, or rebuilds it inside an archive.
+
+    # Parameters
+
+    pretrained_file : A model's name on the hub, or its folder. AllenNLP drops a key of this name
+        when it loads an archive, so loading needs no network.
+    changes : Settings of the transformer to replace. With fewer `num_hidden_layers` or a smaller
+        `intermediate_size`, it starts from the leading part of the pretrained weights.
+    special_tokens : Whether to surround each sentence with tokens such as `[CLS]` and `[SEP]`.
+    """
+
+    def __init__(
+        self,
+        pretrained_file: str | None = None,
+        changes: dict[str, Any] | None = None,
+        special_tokens: bool = True,
+        serialization_dir: str | None = None,
+    ) -> None:
+        file = carried_folder(serialization_dir) / "backbone.json" if serialization_dir else None
+        if pretrained_file is not None:
+            self.transformer = _load_pretrained(pretrained_file, changes or {})
+            tokenizer = transformers.AutoTokenizer.from_pretrained(pretrained_file)
+            config = self.transformer.config.to_dict()
+            del config["_name_or_path"]
+            saved = {"config": config, "tokenizer": tokenizer.backend_tokenizer.to_str()}
+            if file is not None:
+                with written_whole(file) as scratch:
+                    scratch.write_text(json.dumps(saved))
+        elif file is not None and file.exists():
+            saved = json.loads(file.read_text())
+            config = transformers.AutoConfig.for_model(**saved["config"])
+            with transformers.modeling_utils.no_init_weights():
+                self.transformer = _build(config)
+        else:
+            raise ConfigurationError(
+                "The backbone needs a 'pretrained_file', such as roberta-base."
+            )
+
+        # RoBERTa keeps two positions for itself.
+        max_pieces = self.transformer.config.max_position_embeddings - 2
+        if max_pieces < WINDOW_WORDS + 2:
+            raise ConfigurationError(
+                f"The backbone must take {WINDOW_WORDS + 4} or more positions."
+            )
+        self.wordpieces = WordPieces(saved["tokenizer"], max_pieces, special_tokens)
+
+
+def _build(config: Any) -> Any:
+    transformer = transformers.AutoModel.from_config(
+        config, torch_dtype=torch.float32, **_ATTENTION
+    )
+    transformer.pooler = None  # It would get no gradient, which distributed training refuses.
+    return transformer
+
+
+def _load_pretrained(name: str, changes: dict[str, Any]) -> Any:
+    pretrained = transformers.AutoModel.from_pretrained(name)
+    unknown = [key for key in changes if not hasattr(pretrained.config, key)]
+    if unknown:
+        raise ConfigurationError(f"{name} has no settings named {unknown}.")
+    pretrained.config.update(changes)
+    with transformers.modeling_utils.no_init_weights():
+        transformer = _build(pretrained.config)
+    weights = pretrained.state_dict()
+    transformer.load_state_dict(
+        {
+            key: weights[key][tuple(slice(size) for size in weight.shape)]
+            for key, weight in transformer.state_dict().items()
+        }
+    )
+    return transformer

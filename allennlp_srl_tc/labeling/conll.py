@@ -1,0 +1,92 @@
+"""Sentences in CoNLL-2012 columns, as OntoNotes and PropBank's other corpora come."""
+
+import re
+from collections.abc import Iterator
+
+from allennlp_srl_tc.labeling.frames import (
+    ADJECTIVE,
+    AUXILIARY,
+    NOUN,
+    PREDICATE_ROLE,
+    VERB,
+    Annotated,
+    Frame,
+    Span,
+)
+from allennlp_srl_tc.text.files import PathLike, error_at, read_lines
+
+Block = list[tuple[int, str]]
+
+_NUMBER, _WORD, _PART_OF_SPEECH, _LEMMA, _SENSE, _FIRST_ROLES = 2, 3, 4, 6, 7, 11
+_AUXILIARIES = frozenset(["be.03", "do.01", "get.24", "have.01"])
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_ESCAPE = re.compile("|".join(_BRACKETS) + r"|^/(?=[.?-]$)")
+_CELL = re.compile(r"((?:\([^()*]+)*)\*(\)*)")
+
+
+def read_blocks(path: PathLike) -> Iterator[Block]:
+    """The numbered lines of each sentence."""
+    block: Block = []
+    for number, line in read_lines(path):
+        if line.strip() and not line.lstrip().startswith("#"):
+            block.append((number, line))
+        elif block:
+            yield block
+            block = []
+    if block:
+        yield block
+
+
+def parse_block(path: PathLike, block: Block) -> Annotated:
+    rows = [line.split() for _, line in block]
+    width = max(len(rows[0]), _FIRST_ROLES + 1)
+    for position, ((number, _), row) in enumerate(zip(block, rows, strict=True)):
+        if len(row) != width:
+            raise error_at(path, number, f"expected {width} CoNLL-2012 columns, got {len(row)}")
+        if row[_NUMBER] != str(position):
+            cause = f"expected word number {position} in column 3, got {row[_NUMBER]!r}"
+            raise error_at(path, number, cause)
+
+    frames = []
+    for column in range(_FIRST_ROLES, width - 1):  # The last column is coreference.
+        spans = _parse_column(path, block, [row[column] for row in rows])
+        own = [range(start, end) for role, start, end in spans if role == PREDICATE_ROLE]
+        if own:
+            marked = (
+                position for span in own for position in span if rows[position][_SENSE] != "-"
+            )
+            predicate = next(marked, own[0].start)
+            frames.append(_frame(predicate, spans, rows[predicate]))
+        elif spans:
+            raise error_at(path, block[0][0], f"column {column + 1} has roles but no (V*)")
+    words = [_ESCAPE.sub(lambda match: _BRACKETS.get(match[0], ""), row[_WORD]) for row in rows]
+    return Annotated(words, sorted(frames, key=lambda frame: frame.predicate))
+
+
+def _frame(predicate: int, spans: tuple[Span, ...], row: list[str]) -> Frame:
+    lemma = None if row[_LEMMA] == "-" else row[_LEMMA]
+    sense = None if lemma is None or row[_SENSE] == "-" else f"{lemma}.{row[_SENSE]}"
+    kind = {"N": NOUN, "J": ADJECTIVE}.get(row[_PART_OF_SPEECH][0], VERB)
+    return Frame(predicate, spans, AUXILIARY if sense in _AUXILIARIES else kind, lemma, sense)
+
+
+def _parse_column(path: PathLike, block: Block, cells: list[str]) -> tuple[Span, ...]:
+    """Reads brackets. OntoNotes nests a few; the outermost counts, as in `srl-eval.pl`."""
+    spans = []
+    opened: list[tuple[str, int]] = []
+    for position, cell in enumerate(cells):
+        if cell == "*":
+            continue
+        match = _CELL.fullmatch(cell)
+        if match:
+            opened += [(role, position) for role in match[1].split("(")[1:]]
+        if not match or len(match[2]) > len(opened):
+            raise error_at(path, block[position][0], f"malformed or unmatched role {cell!r}")
+        for _ in match[2]:
+            role, start = opened.pop()
+            if not opened:
+                spans.append((role, start, position + 1))
+    if opened:
+        role, start = opened[0]
+        raise error_at(path, block[start][0], f"the bracket of {role} is never closed")
+    return tuple(spans)

@@ -1,0 +1,90 @@
+"""From tag scores to spans: Viterbi over words, for a whole batch of predicates at once."""
+
+from collections.abc import Sequence
+
+import numpy
+
+from allennlp_srl_tc.labeling.frames import PREDICATE_ROLE, Span, bio_tags
+
+
+class TagSet:
+    """Numbers the tags as `bio_tags` orders them: 0 is `O`, then the `B-` and the `I-` block."""
+
+    def __init__(self, roles: Sequence[str]) -> None:
+        self.roles = sorted({*roles, PREDICATE_ROLE})
+        self.tags = bio_tags(self.roles)
+        self._begin = {role: number for number, role in enumerate(self.roles, start=1)}
+
+    def encode(self, frames: Sequence[Sequence[Span]], length: int) -> numpy.ndarray:
+        """Tag numbers of shape (frames, length). A role outside the set is left as `O`."""
+        numbers = numpy.zeros((len(frames), length), numpy.int64)
+        for row, spans in zip(numbers, frames, strict=True):
+            for role, start, end in spans:
+                if begin := self._begin.get(role):
+                    row[start:end] = begin + len(self.roles)
+                    row[start] = begin
+        return numbers
+
+    def decode(
+        self, scores: numpy.ndarray, mask: numpy.ndarray, predicates: numpy.ndarray
+    ) -> list[tuple[Span, ...]]:
+        """The best valid spans in which `V` starts at the predicate and nowhere else.
+
+        `scores` is (frames, words, tags) and gets overwritten, `mask` is (frames, words), and
+        `predicates` is (frames,).
+        """
+        rows = numpy.arange(len(scores))
+        begin_predicate = self._begin[PREDICATE_ROLE]
+        scores[:, :, begin_predicate] = -numpy.inf
+        scores[rows, predicates] = -numpy.inf
+        scores[rows, predicates, begin_predicate] = 0
+        scores[~mask, 1:] = -numpy.inf
+        return self._spans(best_paths(scores))
+
+    def _spans(self, paths: numpy.ndarray) -> list[tuple[Span, ...]]:
+        count, length = paths.shape
+        tags = numpy.append(paths, 0)
+        breaks = numpy.flatnonzero(tags <= len(self.roles))
+        begins = numpy.flatnonzero(tags[breaks])
+        starts = breaks[begins]
+        frames: list[list[Span]] = [[] for _ in range(count)]
+        found = zip(
+            tags[starts].tolist(), starts.tolist(), breaks[begins + 1].tolist(), strict=True
+        )
+        for tag, start, end in found:
+            row, first = divmod(start, length)
+            frames[row].append((self.roles[tag - 1], first, first + end - start))
+        return [tuple(spans) for spans in frames]
+
+
+def best_paths(scores: numpy.ndarray) -> numpy.ndarray:
+    """For scores of shape (rows, words, tags), the valid BIO path with the highest sum."""
+    roles = scores.shape[2] // 2
+    paths = scores.argmax(axis=2)
+    # Where each word's best tag already makes a valid path, no other path can beat it.
+    previous = numpy.zeros_like(paths)
+    previous[:, 1:] = paths[:, :-1]
+    invalid = ((paths > roles) & (previous != paths) & (previous != paths - roles)).any(axis=1)
+    if invalid.any():
+        paths[invalid] = _viterbi(scores[invalid], roles)
+    return paths
+
+
+def _viterbi(scores: numpy.ndarray, roles: int) -> numpy.ndarray:
+    """`O` and `B-x` follow anything and `I-x` follows two tags, so a step is linear in the tags."""
+    begin, inside = slice(1, roles + 1), slice(roles + 1, None)
+    best = scores.transpose(1, 0, 2).copy()
+    best[0, :, inside] = -numpy.inf
+    for before, now in zip(best[:-1], best[1:], strict=True):
+        now[:, : roles + 1] += before.max(axis=1, keepdims=True)
+        now[:, inside] += numpy.maximum(before[:, begin], before[:, inside])
+
+    rows = numpy.arange(len(scores))
+    paths = best.argmax(axis=2)
+    for position in range(len(best) - 2, -1, -1):
+        after, totals = paths[position + 1], best[position]
+        continued = numpy.where(
+            totals[rows, after] > totals[rows, after - roles], after, after - roles
+        )
+        paths[position] = numpy.where(after > roles, continued, paths[position])
+    return paths.T

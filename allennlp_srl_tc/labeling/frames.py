@@ -1,0 +1,91 @@
+"""Frames, their BIO tags, and the paper's rule for choosing one frame in each sentence."""
+
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from allennlp_srl_tc.text.files import InputError
+
+# A role, its first word, and the word after its last.
+Span = tuple[str, int, int]
+
+VERB, NOUN, ADJECTIVE, AUXILIARY = KINDS = ("verb", "noun", "adjective", "auxiliary")
+PREDICATE_ROLE = "V"
+PREDICATE_ROLES = (PREDICATE_ROLE, "C-V")
+
+
+class Frame(NamedTuple):
+    """One predicate with its spans, which are in order and include the predicate's own, `V`."""
+
+    predicate: int
+    spans: tuple[Span, ...]
+    kind: str = VERB
+    lemma: str | None = None
+    sense: str | None = None
+
+    def shifted(self, offset: int) -> "Frame":
+        if not offset:
+            return self
+        spans = tuple((role, start + offset, end + offset) for role, start, end in self.spans)
+        return Frame(self.predicate + offset, spans, self.kind, self.lemma, self.sense)
+
+
+@dataclass(frozen=True)
+class Annotated:
+    """Words with all of their frames."""
+
+    words: Sequence[str]
+    frames: Sequence[Frame]
+
+
+def check_kinds(kinds: Iterable[str]) -> frozenset[str]:
+    chosen = frozenset([kinds] if isinstance(kinds, str) else kinds)
+    if not chosen or not chosen <= set(KINDS):
+        raise InputError(f"expected kinds among {', '.join(KINDS)}, got {sorted(chosen)}")
+    return chosen
+
+
+def bio_tags(roles: Iterable[str]) -> list[str]:
+    """`O`, then the `B-` tag of every role, then the `I-` tag of every role."""
+    roles = list(roles)
+    return ["O", *(f"B-{role}" for role in roles), *(f"I-{role}" for role in roles)]
+
+
+def spans_to_tags(spans: Iterable[Span], length: int) -> list[str]:
+    tags = ["O"] * length
+    for role, start, end in spans:
+        tags[start:end] = ["I-" + role] * (end - start)
+        tags[start] = "B-" + role
+    return tags
+
+
+def tags_to_spans(tags: Sequence[str]) -> tuple[Span, ...]:
+    spans: list[Span] = []
+    inside, role, start = "", "", 0
+    for position, tag in enumerate((*tags, "O")):
+        if inside:
+            if tag == inside:
+                continue
+            spans.append((role, start, position))
+            inside = ""
+        if tag != "O":
+            if not (isinstance(tag, str) and tag.startswith("B-") and tag[2:]):
+                raise InputError(f"invalid BIO: expected O or a B- tag at {position}, got {tag!r}")
+            role, start, inside = tag[2:], position, "I" + tag[1:]
+    return tuple(spans)
+
+
+def choose_spans(
+    frames: Iterable[Frame], sentences: Sequence[tuple[int, int]], kinds: Collection[str]
+) -> list[Span]:
+    """The paper's rule: in each sentence, the frame that tags most words, the earliest on a tie."""
+    starts = [start for start, _ in sentences]
+    best: dict[int, tuple[int, int, tuple[Span, ...]]] = {}
+    for frame in frames:
+        if frame.kind in kinds:
+            sentence = bisect_right(starts, frame.predicate)
+            tagged = sum(end - start for _, start, end in frame.spans)
+            entry = (tagged, -frame.predicate, frame.spans)
+            best[sentence] = max(entry, best.get(sentence, entry))
+    return [span for sentence in sorted(best) for span in best[sentence][2]]

@@ -1,0 +1,92 @@
+"""Semantic role labeling from Python."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from allennlp.common.util import JsonDict
+
+from allennlp_srl_tc.labeling.engine import Engine
+from allennlp_srl_tc.labeling.frames import VERB, Frame, check_kinds
+from allennlp_srl_tc.labeling.loading import load_engine
+from allennlp_srl_tc.labeling.pipeline import Query
+from allennlp_srl_tc.labeling.records import Request, Text, to_record, to_request
+from allennlp_srl_tc.runtime.streams import chunks, one_ahead
+from allennlp_srl_tc.text.files import PathLike, located
+from allennlp_srl_tc.text.sentences import split_sentences, windows
+
+# Enough to fill batches of each length, and few enough to keep memory small.
+_WORDS_PER_CHUNK = 40_000
+
+
+class Labeler:
+    """Finds the predicates of English texts, with their senses and their arguments.
+
+    ```python
+    [result] = Labeler.load().label(["Mira sold the boat."])
+    result["verbs"][0]["description"]  # [ARG0: Mira] [V: sold] [ARG1: the boat] .
+    ```
+    """
+
+    def __init__(self, engine: Engine, fingerprint: str = "") -> None:
+        self.engine = engine
+        self.fingerprint = fingerprint
+
+    @classmethod
+    def load(cls, archive: PathLike | None = None, device: str | int = "auto") -> "Labeler":
+        """Loads the bundled labeler, or an `srl_labeler`, `srl` or `srl_bert` archive or folder."""
+        return cls(*load_engine(archive, device))
+
+    def label(self, texts: Iterable[Text], kinds: Iterable[str] | None = None) -> list[JsonDict]:
+        """A record for each text: a string, a list of tokens, or a dict as in `srl-label`'s input.
+
+        `kinds` chooses which predicates are listed and compete for the outer `tags`. By default
+        all are listed and verbs compete. A predicate that the caller named is always listed.
+        """
+        return list(self.stream(texts, kinds))
+
+    def stream(
+        self, texts: Iterable[Text], kinds: Iterable[str] | None = None
+    ) -> Iterator[JsonDict]:
+        """As `label`, but lazily and in constant memory."""
+        if isinstance(texts, str | Mapping):
+            raise TypeError("Expected a list of texts. For a single text, pass [text].")
+        chosen = None if kinds is None else check_kinds(kinds)
+        batches = chunks(_requests(texts), _WORDS_PER_CHUNK, lambda r: len(r.words) + 1)
+        for requests, results in one_ahead(self.frames, batches):
+            for request, frames in zip(requests, results, strict=True):
+                if chosen and request.predicates is None:
+                    frames = [frame for frame in frames if frame.kind in chosen]
+                yield to_record(request, frames, chosen or (VERB,))
+
+    def frames(self, texts: Sequence[Request | Query]) -> list[list[Frame]]:
+        """The frames of each text, in order. Each distinct sentence is labeled once."""
+        parts = [list(self._parts(text)) for text in texts]
+        distinct = list(dict.fromkeys(query for text in parts for query, _, _ in text))
+        found = dict(zip(distinct, self.engine(distinct), strict=True)) if distinct else {}
+        return [
+            [
+                frame.shifted(start)
+                for query, start, owned in text
+                for frame in found[query]
+                if start + frame.predicate in owned
+            ]
+            for text in parts
+        ]
+
+    def _parts(self, text: Request | Query) -> Iterator[tuple[Query, int, range]]:
+        """Each window of each sentence, with its first word and the predicates that are its own."""
+        for first, after in split_sentences(text.words):
+            for window in windows(after - first, self.engine.window_words):
+                start = first + window.start
+                owned = range(first + window.owned.start, first + window.owned.stop)
+                named = None
+                if text.predicates is not None:
+                    named = tuple(index - start for index in text.predicates if index in owned)
+                if named != ():
+                    yield Query(tuple(text.words[start : first + window.end]), named), start, owned
+
+
+def _requests(texts: Iterable[Text]) -> Iterator[Request]:
+    for number, text in enumerate(texts):
+        with located(f"texts[{number}]"):
+            request = to_request(text)
+        yield request

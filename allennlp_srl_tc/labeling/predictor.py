@@ -1,0 +1,52 @@
+"""The labeler behind `allennlp predict`."""
+
+import copy
+
+from allennlp.common.util import JsonDict
+from allennlp.data import DatasetReader, Instance
+from allennlp.predictors import Predictor
+from overrides import overrides
+
+from allennlp_srl_tc.labeling.engine import OnePassEngine
+from allennlp_srl_tc.labeling.labeler import Labeler
+from allennlp_srl_tc.labeling.model import SrlLabeler
+from allennlp_srl_tc.labeling.records import to_request
+from allennlp_srl_tc.text.prediction import RecordPredictor
+
+
+@Predictor.register("srl_labeler")
+class SrlLabelerPredictor(RecordPredictor):
+    """Gives the records of `srl-label`, through the methods of AllenNLP's SRL predictor.
+
+    Registered as a `Predictor` with name "srl_labeler".
+    """
+
+    default_batch_size = 2048
+
+    def __init__(self, model: SrlLabeler, dataset_reader: DatasetReader) -> None:
+        super().__init__(model, dataset_reader)
+        on_cpu = model if self.cuda_device < 0 else copy.deepcopy(model).cpu()
+        self._labeler = Labeler(OnePassEngine(on_cpu, self.cuda_device))
+
+    def predict(self, sentence: str) -> JsonDict:
+        return self.predict_json({"sentence": sentence})
+
+    def predict_tokenized(self, tokenized_sentence: list[str]) -> JsonDict:
+        return self.predict_json({"tokens": tokenized_sentence})
+
+    @overrides
+    def check_record(self, record: JsonDict) -> None:
+        to_request(record)
+
+    @overrides
+    def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
+        return self._labeler.label(inputs)
+
+    @overrides
+    def predict_instance(self, instance: Instance) -> JsonDict:
+        return self.predict_batch_instance([instance])[0]
+
+    @overrides
+    def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
+        sentences = [instance["sentences"].metadata for instance in instances]  # type: ignore[attr-defined]
+        return self._labeler.label([sentence.words for sentence in sentences])

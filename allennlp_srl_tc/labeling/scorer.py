@@ -1,0 +1,80 @@
+"""Span scores that agree with CoNLL-2005's `srl-eval.pl`, and scores of predicates and senses."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from allennlp.nn.util import dist_reduce_sum
+from allennlp.training.metrics import Metric
+from overrides import overrides
+
+from allennlp_srl_tc.labeling.frames import PREDICATE_ROLE, Frame, Span
+
+Argument = tuple[int, str, tuple[tuple[int, int], ...]]
+
+_COUNTS = [
+    f"{unit}_{count}" for unit in ("span", "predicate") for count in ("right", "given", "gold")
+] + ["sense_right"]
+
+
+def arguments_of(predicate: int, spans: Iterable[Span]) -> set[Argument]:
+    """Joins each `C-x` to the latest `x`, or makes it an `x` if there is none. Drops `V`."""
+    arguments: list[tuple[str, list[tuple[int, int]]]] = []
+    latest: dict[str, list[tuple[int, int]]] = {}
+    for label, start, end in spans:
+        role = label.removeprefix("C-")
+        if role == label or role not in latest:
+            latest[role] = []
+            arguments.append((role, latest[role]))
+        latest[role].append((start, end))
+    return {(predicate, role, tuple(parts)) for role, parts in arguments if role != PREDICATE_ROLE}
+
+
+class FrameScorer(Metric):
+    """Micro-averaged scores. A missed or spurious predicate costs all of its arguments."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+
+    @overrides(check_signature=False)
+    def __call__(
+        self, predictions: Iterable[Sequence[Frame]], gold_labels: Iterable[Sequence[Frame]]
+    ) -> None:
+        """Takes the frames of each sentence."""
+        counts: Counter[str] = Counter()
+        for predicted, gold in zip(predictions, gold_labels, strict=True):
+            for unit, (given, expected) in zip(
+                ("span", "predicate", "sense"),
+                zip(_units(predicted), _units(gold), strict=True),
+                strict=True,
+            ):
+                counts[f"{unit}_right"] += len(given & expected)
+                counts[f"{unit}_given"] += len(given)
+                counts[f"{unit}_gold"] += len(expected)
+        for name in _COUNTS:
+            self.counts[name] += dist_reduce_sum(counts[name])
+
+    @overrides
+    def get_metric(self, reset: bool = False) -> dict[str, float]:
+        counts = self.counts
+        metrics = {"sense_accuracy": counts["sense_right"] / max(counts["predicate_right"], 1)}
+        for unit in ("span", "predicate"):
+            right, given, gold = (counts[f"{unit}_{name}"] for name in ("right", "given", "gold"))
+            metrics[f"{unit}_precision"] = right / max(given, 1)
+            metrics[f"{unit}_recall"] = right / max(gold, 1)
+            metrics[f"{unit}_f1"] = 2 * right / max(given + gold, 1)
+        if reset:
+            self.reset()
+        return metrics
+
+    @overrides
+    def reset(self) -> None:
+        self.counts = Counter()
+
+
+def _units(frames: Sequence[Frame]) -> tuple[set[Any], set[Any], set[Any]]:
+    return (
+        {argument for frame in frames for argument in arguments_of(frame.predicate, frame.spans)},
+        {frame.predicate for frame in frames},
+        {(frame.predicate, frame.sense) for frame in frames if frame.sense},
+    )

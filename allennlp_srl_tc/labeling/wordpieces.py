@@ -1,0 +1,87 @@
+"""From words to the encoder's input arrays."""
+
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy
+from tokenizers import Tokenizer
+
+from allennlp_srl_tc.text.words import plain
+
+WINDOW_WORDS = 200
+_PIECES_PER_WORD = 8
+_LONGEST_WORD = 100
+_REMEMBERED_WORDS = 100_000
+
+
+class Pieces(NamedTuple):
+    """One sentence's wordpieces, and where each word starts (and the last one ends)."""
+
+    ids: list[int]
+    boundaries: list[int]
+
+
+class EncoderInput(NamedTuple):
+    """Two arrays of shape (sentences, pieces), then three of shape (sentences, words)."""
+
+    piece_ids: numpy.ndarray
+    piece_mask: numpy.ndarray
+    first_pieces: numpy.ndarray
+    last_pieces: numpy.ndarray
+    word_mask: numpy.ndarray
+
+
+class WordPieces:
+    """Gives every word at least one piece, and every window no more than the encoder can take."""
+
+    def __init__(self, tokenizer_json: str, max_pieces: int, special_tokens: bool) -> None:
+        self._tokenizer = Tokenizer.from_str(tokenizer_json)
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        probe = self._tokenizer.encode(" .", add_special_tokens=special_tokens)
+        start = probe.special_tokens_mask.index(0)
+        end = start + probe.special_tokens_mask.count(0)
+        self._opening, self._closing = probe.ids[:start], probe.ids[end:]
+        self._budget = max_pieces - len(self._opening) - len(self._closing)
+        self._blank = self._tokenizer.encode(" -", add_special_tokens=False).ids
+        self._remembered: dict[str, list[int]] = {}
+
+    def split(self, words: Sequence[str]) -> Pieces:
+        known = self._remembered
+        pieces = [known.get(word) or self._split_word(word) for word in words]
+        if sum(map(len, pieces)) > self._budget:
+            pieces = [ids[: self._budget // len(words)] for ids in pieces]
+        return Pieces(
+            [*self._opening, *itertools.chain.from_iterable(pieces), *self._closing],
+            list(itertools.accumulate(map(len, pieces), initial=len(self._opening))),
+        )
+
+    def _split_word(self, word: str) -> list[int]:
+        if len(self._remembered) > _REMEMBERED_WORDS:
+            self._remembered = {}
+        # The space makes byte-level tokenizers see the start of a word.
+        text = " " + plain(word[:_LONGEST_WORD]).encode(errors="replace").decode()
+        ids = self._tokenizer.encode(text, add_special_tokens=False).ids or self._blank
+        # The middle of a URL or a hash says nothing about roles.
+        ids = ids[:-1][: _PIECES_PER_WORD - 1] + ids[-1:]
+        if len(word) <= _LONGEST_WORD:
+            self._remembered[word] = ids
+        return ids
+
+
+def pad(rows: Sequence[Sequence[int]]) -> tuple[numpy.ndarray, numpy.ndarray]:
+    """The rows padded with zeros to a width of at least one, and the mask of real entries."""
+    lengths = numpy.array([len(row) for row in rows])
+    mask = numpy.arange(max(lengths.max(), 1)) < lengths[:, None]
+    padded = numpy.zeros(mask.shape, numpy.int64)
+    padded[mask] = numpy.fromiter(itertools.chain.from_iterable(rows), numpy.int64)
+    return padded, mask
+
+
+def collate(sentences: Sequence[Pieces]) -> EncoderInput:
+    piece_ids, piece_mask = pad([sentence.ids for sentence in sentences])
+    boundaries, mask = pad([sentence.boundaries for sentence in sentences])
+    word_mask = mask[:, 1:].copy()
+    first, last = boundaries[:, :-1] * word_mask, (boundaries[:, 1:] - 1) * word_mask
+    return EncoderInput(piece_ids, piece_mask, first, last, word_mask)

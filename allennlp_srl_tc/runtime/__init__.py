@@ -1,0 +1,1 @@
+"""AllenNLP on current libraries: mends, devices, archives, fast encoders."""

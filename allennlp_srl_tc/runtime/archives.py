@@ -1,0 +1,59 @@
+"""Files that travel inside a model archive, and the archive's format version.
+
+They live in a hidden folder under `vocabulary/`. AllenNLP archives that folder whole, whatever the
+config says and after Ctrl-C too, and skips hidden names when it reads the vocabulary back.
+`include_in_archive` offers neither guarantee.
+"""
+
+import json
+from os import PathLike
+from pathlib import Path
+
+import torch
+from allennlp.common.checks import ConfigurationError
+
+from allennlp_srl_tc.runtime.storage import written_whole
+
+FORMAT_VERSION = 1
+_SCALES_SUFFIX = ".row_scales"
+_LARGE_TABLE = 1_000_000
+
+State = dict[str, torch.Tensor]
+
+
+def carried_folder(serialization_dir: str | PathLike[str]) -> Path:
+    """The folder of carried files: stamped if the run is new, checked if it is being loaded."""
+    folder = Path(serialization_dir) / "vocabulary" / ".srl_tc"
+    stamp = folder / "format.json"
+    if not stamp.exists():
+        with written_whole(stamp) as scratch:
+            scratch.write_text(json.dumps({"format_version": FORMAT_VERSION}))
+    version = json.loads(stamp.read_text())["format_version"]
+    if version > FORMAT_VERSION:
+        raise ConfigurationError(
+            f"This archive has format version {version}, but this release reads up to "
+            f"{FORMAT_VERSION}. Upgrade allennlp_srl_tc."
+        )
+    return folder
+
+
+def shrink_weights(state: State) -> State:
+    """Large embedding tables as int8 with a scale per row, and everything else as float16."""
+    shrunk = {}
+    for name, weight in state.items():
+        if "embeddings" in name and weight.numel() > _LARGE_TABLE:
+            scales = weight.abs().amax(dim=1, keepdim=True).clamp_min(1e-12) / 127
+            shrunk[name] = (weight / scales).round().to(torch.int8)
+            shrunk[name + _SCALES_SUFFIX] = scales
+        else:
+            shrunk[name] = weight.half() if weight.is_floating_point() else weight
+    return shrunk
+
+
+def expand_weights(state: State) -> State:
+    """The inverse of `shrink_weights`, up to rounding. Ordinary weights pass through."""
+    return {
+        name: weight * state[name + _SCALES_SUFFIX] if name + _SCALES_SUFFIX in state else weight
+        for name, weight in state.items()
+        if not name.endswith(_SCALES_SUFFIX)
+    }

@@ -1,0 +1,50 @@
+"""The four mends that AllenNLP 2.10.1 needs on current PyTorch and transformers.
+
+Importing this module applies them. The installed package stays as it is.
+"""
+
+from typing import Any
+
+import numpy
+import torch
+from allennlp.common import cached_transformers
+from allennlp.nn import util
+from allennlp.training.learning_rate_schedulers import (
+    LearningRateScheduler,
+    ReduceOnPlateauLearningRateScheduler,
+)
+from allennlp.training.optimizers import Optimizer
+
+_stock_get_tokenizer = cached_transformers.get_tokenizer
+_stock_tiny_value = util.tiny_value_of_dtype
+
+
+@LearningRateScheduler.register("reduce_on_plateau", exist_ok=True)
+class ReduceOnPlateau(ReduceOnPlateauLearningRateScheduler):
+    """Takes the stock options, but keeps `verbose` from PyTorch, which dropped it."""
+
+    def __init__(self, optimizer: Optimizer, verbose: bool = False, **kwargs: Any) -> None:
+        self.lr_scheduler = torch.optim.lr_scheduler.ReduceLROnPlateau(optimizer, **kwargs)
+
+
+def _get_tokenizer(model_name: str, **kwargs: Any) -> Any:
+    # transformers refuses this constructor argument; AllenNLP repeats it on every call anyway.
+    kwargs.pop("add_special_tokens", None)
+    return _stock_get_tokenizer(model_name, **kwargs)
+
+
+def _tiny_value_of_dtype(dtype: torch.dtype) -> float:
+    # bfloat16 has the exponent range of float32.
+    return _stock_tiny_value(torch.float32 if dtype == torch.bfloat16 else dtype)
+
+
+def _allow_numpy_scalars_in_checkpoints() -> None:
+    """Trainer states hold metrics as numpy scalars, which `torch.load` refuses by default."""
+    rebuild_scalar: Any = numpy.float64().__reduce__()[0]
+    dtypes = [type(numpy.dtype(name)) for name in ("float32", "float64", "int32", "int64", "bool")]
+    torch.serialization.add_safe_globals([rebuild_scalar, numpy.dtype, *dtypes])
+
+
+cached_transformers.get_tokenizer = _get_tokenizer
+util.tiny_value_of_dtype = _tiny_value_of_dtype
+_allow_numpy_scalars_in_checkpoints()

@@ -1,0 +1,57 @@
+"""An LSTM that is quick on the CPU."""
+
+import torch
+from allennlp.modules.seq2seq_encoders import LstmSeq2SeqEncoder, Seq2SeqEncoder
+from overrides import overrides
+
+
+@Seq2SeqEncoder.register("padded_lstm")
+class PaddedLstm(LstmSeq2SeqEncoder):
+    """AllenNLP's `lstm`, with the same options, weights and results, but without packing.
+
+    PyTorch's fused CPU kernel and its ONNX exporter need padded input. The backward direction
+    would then read the padding first, so each sequence is reversed within its own length instead.
+
+    Registered as a `Seq2SeqEncoder` with name "padded_lstm".
+    """
+
+    @overrides(check_signature=False)
+    def forward(
+        self, inputs: torch.Tensor, mask: torch.Tensor, hidden_state: torch.Tensor | None = None
+    ) -> torch.Tensor:
+        if inputs.is_cuda or self.stateful or hidden_state is not None or mask is None:
+            return super().forward(inputs, mask, hidden_state)
+
+        lstm = self._module
+        rows, length = mask.shape
+        positions = torch.arange(length).unsqueeze(0)
+        mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)
+        order = (mirrored + length * torch.arange(rows).unsqueeze(1)).flatten()
+
+        def reverse(states: torch.Tensor) -> torch.Tensor:
+            return states.flatten(0, 1).index_select(0, order).view(rows, length, states.size(2))
+
+        directions = iter(lstm.all_weights)
+        for layer in range(lstm.num_layers):
+            if layer:
+                inputs = torch.dropout(inputs, lstm.dropout, self.training)
+            outputs = [self._run(inputs, next(directions))]
+            if lstm.bidirectional:
+                outputs.append(reverse(self._run(reverse(inputs), next(directions))))
+            inputs = torch.cat(outputs, dim=2)
+        return inputs * mask.unsqueeze(2)
+
+    def _run(self, inputs: torch.Tensor, weights: list[torch.Tensor]) -> torch.Tensor:
+        """One direction of one layer."""
+        start = inputs.new_zeros(1, inputs.size(0), self._module.hidden_size)
+        return torch.lstm(
+            inputs,
+            (start, start),
+            weights,
+            has_biases=self._module.bias,
+            num_layers=1,
+            dropout=0.0,
+            train=self.training,
+            bidirectional=False,
+            batch_first=True,
+        )[0]

@@ -1,0 +1,40 @@
+"""Where derived files are kept, and how they are written so that none is ever half there."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+
+def cache_directory() -> Path:
+    """`$SRL_TC_CACHE`, or a folder beside AllenNLP's own cache."""
+    allennlp_root = Path(os.environ.get("ALLENNLP_CACHE_ROOT", Path.home() / ".allennlp"))
+    return Path(os.environ.get("SRL_TC_CACHE", allennlp_root / "srl_tc"))
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """Gives a scratch path, which becomes `path` once the block has ended without an error."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
+        scratch = Path(folder) / path.name
+        yield scratch
+        os.replace(scratch, path)
+
+
+def digest(files: Iterable[Path]) -> str:
+    """A short name for the contents of these files, in this order."""
+    combined = hashlib.sha256()
+    for file in files:
+        with file.open("rb") as stream:
+            combined.update(hashlib.file_digest(stream, "sha256").digest())
+    return combined.hexdigest()[:24]
+
+
+@cache
+def code_digest() -> str:
+    """Part of every cache key, so that nothing computed by other code is ever reused."""
+    return digest(sorted(Path(__file__).parents[1].rglob("*.py")))

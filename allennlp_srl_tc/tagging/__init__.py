@@ -1,0 +1,1 @@
+"""Role tags for any reader and any model."""

@@ -1,0 +1,126 @@
+"""What all readers that attach role tags share."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Union
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import DatasetReader, Field, Instance
+from allennlp.data.fields import ListField, TextField
+from overrides import overrides
+
+from allennlp_srl_tc.labeling.frames import VERB, spans_to_tags
+from allennlp_srl_tc.labeling.labeler import Labeler
+from allennlp_srl_tc.labeling.loading import carry_labeler
+from allennlp_srl_tc.runtime import storage
+from allennlp_srl_tc.runtime.archives import carried_folder
+from allennlp_srl_tc.runtime.streams import chunks
+from allennlp_srl_tc.tagging.alignment import project, segments
+from allennlp_srl_tc.tagging.indexer import TaggedToken
+from allennlp_srl_tc.tagging.tagger import RoleTagger
+
+_INSTANCES_PER_CHUNK = 4096
+
+
+class TaggingReader(DatasetReader):
+    """Tags the text fields that a subclass reads, on their own tokens, for the `srl_tags` indexer.
+
+    # Parameters
+
+    srl : Whether to tag at all. If not, no labeler is loaded or archived.
+    labeler : A labeler's archive; by default the bundled one. The trained archive gets a copy.
+    device : Where the labeler runs: `auto`, `cpu`, `cuda` or `cuda:N`.
+    fields : The fields to tag; by default every text field, those in lists included.
+    kinds : The kinds of predicate whose frames compete; by default verbs.
+    frames : Files or folders of frames, from `srl-label` or in CoNLL-2012 columns, which stand in
+        for the labeler when a data set is read.
+    label_missing : Whether a text that is not in `frames` is labeled, or refused.
+    cache : Whether to keep the frames of data sets on disk.
+    cache_directory : Where to keep them; by default `$SRL_TC_CACHE` or `~/.allennlp/srl_tc`.
+    """
+
+    # Set by subclasses whose tokens are a transformer's wordpieces.
+    _transformer_tokenizer: Any = None
+
+    def __init__(
+        self,
+        srl: bool = True,
+        labeler: str | None = None,
+        device: Union[int, str] = "auto",
+        fields: list[str] | None = None,
+        kinds: list[str] | None = None,
+        frames: str | list[str] | None = None,
+        label_missing: bool = False,
+        cache: bool = True,
+        cache_directory: str | None = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(
+            manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
+        )
+        if self.serialization_dir is not None:
+            carried_folder(self.serialization_dir)  # Writes or checks the format version.
+        self._fields = fields
+        self._tagger = None
+        if srl:
+            self._tagger = RoleTagger(
+                Labeler.load(carry_labeler(labeler, self.serialization_dir), device),
+                [VERB] if kinds is None else kinds,
+                Path(cache_directory or storage.cache_directory()).expanduser() if cache else None,
+                [frames] if isinstance(frames, str) else frames or [],
+                label_missing,
+            )
+
+    def read_untagged(self, file_path: Any) -> Iterable[Instance]:
+        """This process's share of the instances."""
+        raise NotImplementedError
+
+    def untagged_instance(self, *args: Any, **kwargs: Any) -> Instance:
+        raise NotImplementedError
+
+    @overrides
+    def _read(self, file_path: Any) -> Iterable[Instance]:
+        instances = itertools.islice(self.read_untagged(file_path), self.max_instances)
+        for chunk in chunks(instances, _INSTANCES_PER_CHUNK):
+            yield from self.tag(chunk, for_data_set=True)
+
+    @overrides(check_signature=False)
+    def text_to_instance(self, *args: Any, **kwargs: Any) -> Instance:
+        return self.tag([self.untagged_instance(*args, **kwargs)])[0]
+
+    def tag(self, instances: list[Instance], for_data_set: bool = False) -> list[Instance]:
+        """Tags untagged instances in place, all in one batch."""
+        if self._tagger is None:
+            return instances
+        fields = [field for instance in instances for field in self._text_fields(instance)]
+        parts = [list(segments(field.tokens, self._transformer_tokenizer)) for field in fields]
+        texts = [segment.words for field_parts in parts for segment in field_parts]
+        found = iter(self._tagger.spans(texts, for_data_set))
+        inventory = self._tagger.inventory(for_data_set)
+        for field, field_parts in zip(fields, parts, strict=True):
+            tags = ["O"] * len(field)
+            for start, _, owners in field_parts:
+                spans = project(next(found), owners)
+                tags[start : start + len(owners)] = spans_to_tags(spans, len(owners))
+            field.tokens = [
+                TaggedToken(token, tag, inventory)
+                for token, tag in zip(field.tokens, tags, strict=True)
+            ]
+        return instances
+
+    def _text_fields(self, instance: Instance) -> list[TextField]:
+        names: Sequence[str] = self._fields or list(instance.fields)
+        found = [field for name in names for field in _texts_within(instance.fields.get(name))]
+        if not found or not set(names) <= set(instance.fields):
+            types = {name: type(field).__name__ for name, field in instance.fields.items()}
+            raise ConfigurationError(f"Expected text fields to tag among {names}, got {types}.")
+        return found
+
+
+def _texts_within(field: Field | None) -> Iterator[TextField]:
+    if isinstance(field, TextField):
+        yield field
+    elif isinstance(field, ListField):
+        for member in field.field_list:
+            yield from _texts_within(member)

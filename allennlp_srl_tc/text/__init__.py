@@ -1,0 +1,1 @@
+"""Users' files, words with offsets, and sentences."""

@@ -1,0 +1,78 @@
+"""Words with character offsets, split as the labeler's training data is."""
+
+import re
+from functools import cache, lru_cache
+from typing import Any
+
+import spacy
+from allennlp.data.tokenizers import Token, Tokenizer
+from overrides import overrides
+
+from allennlp_srl_tc.text.files import InputError
+
+Offsets = tuple[int, int]
+
+MAX_TEXT_CHARACTERS = 1_000_000
+# spaCy's affix rules take quadratic time, and no real word is this long.
+_LONGEST_SPLIT_RUN = 200
+_ZERO_WIDTH = "\u00ad\u200c\u200d\u200e\u200f\u2060\ufe0f\ufeff"
+_RUN = re.compile(r"[^\s\u200b]+")
+_PLAIN_MARKS = str.maketrans("‘’“”", "''\"\"")
+_SPACY_VOCABULARY_LIMIT = 200_000
+
+
+def plain(word: str) -> str:
+    """The word with straight quotation marks, and so of the same length."""
+    return word.translate(_PLAIN_MARKS)
+
+
+def split_words(text: str) -> tuple[list[str], list[Offsets]]:
+    """Words and their offsets (end exclusive). Space and invisible characters are not words."""
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise InputError(
+            f"a text of {len(text):,} characters is past the limit of {MAX_TEXT_CHARACTERS:,}; "
+            "split it into paragraphs"
+        )
+    offsets = []
+    for run in _RUN.finditer(text):
+        base, end = run.span()
+        if end - base > _LONGEST_SPLIT_RUN:
+            offsets.append((base, end))
+        else:
+            for start, end in _split_run(run[0]):
+                offsets.append((base + start, base + end))
+    return [text[start:end] for start, end in offsets], offsets
+
+
+@lru_cache(maxsize=100_000)
+def _split_run(run: str) -> tuple[Offsets, ...]:
+    """Splits characters that have no space among them, in the same way whatever their case."""
+    if run.isascii():
+        run = run.lower() if run.isupper() and "." not in run[:-1] else run
+    elif re.search("[\ud800-\udfff]", run):
+        raise InputError(f"{run!r} holds half of a surrogate pair, which is not a character")
+    if len(_spacy_tokenizer().vocab) > _SPACY_VOCABULARY_LIMIT:
+        _spacy_tokenizer.cache_clear()  # spaCy remembers every word that it has seen.
+    return tuple(
+        (token.idx, token.idx + len(token))
+        for token in _spacy_tokenizer()(run)
+        if token.text.strip(_ZERO_WIDTH)
+    )
+
+
+@cache
+def _spacy_tokenizer() -> Any:
+    return spacy.blank("en").tokenizer
+
+
+@Tokenizer.register("srl_words")
+class WordTokenizer(Tokenizer):
+    """The labeler's own words: spaCy's English rules, with no spaCy model to download or run.
+
+    Registered as a `Tokenizer` with name "srl_words".
+    """
+
+    @overrides
+    def tokenize(self, text: str) -> list[Token]:
+        words, offsets = split_words(text)
+        return [Token(word, *span) for word, span in zip(words, offsets, strict=True)]

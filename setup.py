@@ -1,0 +1,53 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+setup(
+    name="allennlp_srl_tc",
+    version="0.1.0",
+    description="Fast semantic role labeling, and role-aware text comprehension, for AllenNLP",
+    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="Apache-2.0 AND CC-BY-SA-4.0",
+    python_requires=">=3.11.4",
+    packages=find_packages(include=["allennlp_srl_tc*"]),
+    package_data={"allennlp_srl_tc": ["py.typed", "labeling/bundled/*"]},
+    # AllenNLP's own pins exclude every current PyTorch, so it is installed with --no-deps
+    # (requirements-allennlp.txt), and what it and allennlp-models import is listed here.
+    install_requires=[
+        "base58",
+        "cached-path>=1.8",
+        "conllu",
+        "datasets",
+        "dill",
+        "fairscale>=0.4.13",
+        "ftfy",
+        "h5py",
+        "huggingface_hub<1",
+        "jsonnet",
+        "lemminflect",
+        "lmdb",
+        "more-itertools",
+        "nltk",
+        "numpy",
+        "onnx",
+        "onnxruntime>=1.17",
+        "overrides",
+        "py-rouge",
+        "pytest",
+        "sacremoses",
+        "scikit-learn",
+        "scipy",
+        "sentencepiece",
+        "setuptools<81",
+        "spacy>=3.8",
+        "tensorboardX",
+        "termcolor",
+        "torch>=2.4",
+        "torchvision",
+        "tqdm",
+        "transformers<4.50",
+        "word2number",
+    ],
+    entry_points={"console_scripts": ["srl-tc=allennlp_srl_tc.__main__:main"]},
+)

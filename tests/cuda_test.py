@@ -1,0 +1,44 @@
+import pytest
+import torch
+from allennlp.data import DatasetReader
+from allennlp.data.data_loaders import MultiProcessDataLoader
+from allennlp.predictors import Predictor
+
+from allennlp_srl_tc import Labeler
+from allennlp_srl_tc.labeling.loading import BUNDLED_ARCHIVE
+from tests import ESIM, FIXTURES, train
+
+pytestmark = [
+    pytest.mark.cuda,
+    pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU"),
+]
+
+TEXTS = ["Ida sent her brother a postcard.", "The bridge was closed by the police.", "", "Hello!"]
+
+
+def test_the_labeler_picks_the_gpu_and_agrees_with_the_cpu():
+    labeler = Labeler.load()
+    assert labeler.engine.device.type == "cuda"
+    expected = Labeler.load(device="cpu").label(TEXTS)
+    assert labeler.label(TEXTS) == expected
+    predictor = Predictor.from_path(BUNDLED_ARCHIVE, cuda_device=0, import_plugins=False)
+    assert predictor.predict(TEXTS[0]) == {"sentence": TEXTS[0], **expected[0]}
+
+
+def test_esim_trained_on_the_gpu_predicts_the_same_on_the_cpu(tmp_path):
+    archive = train(ESIM, tmp_path)
+    assert next(iter(torch.load(tmp_path / "best.th").values())).is_cuda
+    gpu, cpu = (
+        Predictor.from_path(archive, cuda_device=device, import_plugins=False).predict(*TEXTS[:2])
+        for device in (0, -1)
+    )
+    assert gpu["probabilities"] == pytest.approx(cpu["probabilities"], abs=1e-2)
+
+
+def test_forked_workers_still_label_once_the_gpu_is_in_use():
+    torch.zeros(1, device="cuda")
+    reader = DatasetReader.by_name("srl_snli")(cache=False)
+    path = FIXTURES / "snli" / "dev.jsonl"
+    loader = MultiProcessDataLoader(reader, path, batch_size=4, num_workers=2)
+    tags = [[token.srl_tag for token in pair["premise"]] for pair in loader.iter_instances()]
+    assert len(tags) == 12 and all("B-V" in row for row in tags)

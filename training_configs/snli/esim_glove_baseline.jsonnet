@@ -1,0 +1,1 @@
+(import 'esim_glove.jsonnet') { srl:: false }

@@ -1,0 +1,1 @@
+(import 'esim_small.jsonnet') { srl:: false }

@@ -1,0 +1,11 @@
+// The accurate tier, and the source of the bundled labeler's extra training data.
+(import 'labeler.libsonnet') {
+  encoder_learning_rate:: 5e-5,
+  model+: {
+    backbone: { pretrained_file: 'FacebookAI/roberta-base' },
+    role_encoder: $.bilstm(384, 256, num_layers=2, dropout=0.2),
+    dropout: 0.2,
+    case_noise: 0.06,
+  },
+  trainer+: { num_epochs: 10 },
+}
