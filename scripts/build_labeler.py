@@ -48,7 +48,7 @@ def pack(run: Path, output: Path) -> None:
     config = {key: value for key, value in config.items() if not key.endswith("_data_path")}
 
     def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
-        return member.replace(uid=0, gid=0, uname="", gname="", mtime=0)
+        return member.replace(uid=0, gid=0, uname="", gname="", mtime=0, deep=False)
 
     with tempfile.TemporaryDirectory() as temporary, written_whole(output) as scratch:
         folder = Path(temporary)

@@ -75,6 +75,7 @@ def continuations(openings: Sequence[str]) -> Iterator[str]:
             **inputs,
             do_sample=True,
             top_k=100,
+            temperature=0.9,
             max_new_tokens=_NEW_PIECES,
             pad_token_id=tokenizer.eos_token_id,
         )

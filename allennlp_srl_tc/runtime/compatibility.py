@@ -1,13 +1,16 @@
-"""The four mends that AllenNLP 2.10.1 needs on current PyTorch and transformers.
+"""The mends that AllenNLP 2.10.1 needs on current PyTorch and transformers.
 
 Importing this module applies them. The installed package stays as it is.
 """
 
+import os
+import signal
 from typing import Any
 
 import numpy
 import torch
 from allennlp.common import cached_transformers
+from allennlp.common.util import _handle_sigterm
 from allennlp.nn import util
 from allennlp.training.learning_rate_schedulers import (
     LearningRateScheduler,
@@ -45,6 +48,14 @@ def _allow_numpy_scalars_in_checkpoints() -> None:
     torch.serialization.add_safe_globals([rebuild_scalar, numpy.dtype, *dtypes])
 
 
+def _let_workers_be_terminated() -> None:
+    """A loader's worker swallows AllenNLP's SIGTERM exception, and training then never exits."""
+    if signal.getsignal(signal.SIGTERM) is _handle_sigterm:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
 cached_transformers.get_tokenizer = _get_tokenizer
 util.tiny_value_of_dtype = _tiny_value_of_dtype
 _allow_numpy_scalars_in_checkpoints()
+if os.name == "posix":
+    os.register_at_fork(after_in_child=_let_workers_be_terminated)
