@@ -1,6 +1,5 @@
 """Premises, hypotheses and labels from JSON Lines, TSV and CSV."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
@@ -13,6 +12,7 @@ from allennlp_srl_tc.text.files import (
     read_json_lines,
 )
 from allennlp_srl_tc.text.tables import column_name, read_table
+from allennlp_srl_tc.text.words import is_blank
 
 LABELS = ("entailment", "contradiction", "neutral")
 NO_CONSENSUS = "-"
@@ -21,7 +21,6 @@ MAX_SENTENCE_CHARACTERS = 50_000  # ESIM compares every word with every word of 
 _PREMISE = ("premise", "sentence1", "sentence_1")
 _HYPOTHESIS = ("hypothesis", "sentence2", "sentence_2")
 _LABEL = ("gold_label", "label")
-_VISIBLE = re.compile(r"[^\s\u00ad\u200b-\u200f\u2060\ufe0f\ufeff]")
 
 
 def read_rows(path: PathLike) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -54,7 +53,7 @@ def label_of(row: Mapping[str, Any], labels: Collection[str]) -> str:
 
 def _sentence(row: Mapping[str, Any], names: tuple[str, ...]) -> str:
     text = _value(row, names)
-    if not isinstance(text, str) or not _VISIBLE.search(text):
+    if not isinstance(text, str) or is_blank(text):
         raise InputError(f"expected the {names[0]} to be a text with words, got {text!r:.40}")
     if len(text) > MAX_SENTENCE_CHARACTERS:
         raise InputError(f"the {names[0]} is longer than {MAX_SENTENCE_CHARACTERS:,} characters")

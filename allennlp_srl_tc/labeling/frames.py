@@ -24,11 +24,10 @@ class Frame(NamedTuple):
     lemma: str | None = None
     sense: str | None = None
 
-    def shifted(self, offset: int) -> "Frame":
-        if not offset:
-            return self
-        spans = tuple((role, start + offset, end + offset) for role, start, end in self.spans)
-        return Frame(self.predicate + offset, spans, self.kind, self.lemma, self.sense)
+    def moved(self, positions: Sequence[int]) -> "Frame":
+        """The same frame where word `i` stands at `positions[i]`."""
+        spans = [(role, positions[a], positions[b - 1] + 1) for role, a, b in self.spans]
+        return Frame(positions[self.predicate], tuple(spans), self.kind, self.lemma, self.sense)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from allennlp_srl_tc.labeling.records import Request, Text, to_record, to_reques
 from allennlp_srl_tc.runtime.streams import chunks, one_ahead
 from allennlp_srl_tc.text.files import PathLike, located
 from allennlp_srl_tc.text.sentences import split_sentences, windows
+from allennlp_srl_tc.text.words import is_blank
 
 # Enough to fill batches of each length, and few enough to keep memory small.
 _WORDS_PER_CHUNK = 40_000
@@ -64,25 +65,30 @@ class Labeler:
         found = dict(zip(distinct, self.engine(distinct), strict=True)) if distinct else {}
         return [
             [
-                frame.shifted(start)
-                for query, start, owned in text
+                frame.moved(positions)
+                for query, positions, owned in text
                 for frame in found[query]
-                if start + frame.predicate in owned
+                if positions[frame.predicate] in owned
             ]
             for text in parts
         ]
 
-    def _parts(self, text: Request | Query) -> Iterator[tuple[Query, int, range]]:
-        """Each window of each sentence, with its first word and the predicates that are its own."""
-        for first, after in split_sentences(text.words):
-            for window in windows(after - first, self.engine.window_words):
-                start = first + window.start
-                owned = range(first + window.owned.start, first + window.owned.stop)
-                named = None
+    def _parts(self, text: Request | Query) -> Iterator[tuple[Query, list[int], range]]:
+        """Each window of each sentence, where its words stand, and which predicates are its own."""
+        words, named = text.words, set(text.predicates or ())
+        for first, after in split_sentences(words):
+            for start, end, own in windows(after - first, self.engine.window_words):
+                owned = range(first + own.start, first + own.stop)
+                # Blank tokens would only confuse the model.
+                span = range(first + start, first + end)
+                positions = [n for n in span if not is_blank(words[n]) or n in named]
+                predicates = None
                 if text.predicates is not None:
-                    named = tuple(index - start for index in text.predicates if index in owned)
-                if named != ():
-                    yield Query(tuple(text.words[start : first + window.end]), named), start, owned
+                    predicates = tuple(
+                        i for i, n in enumerate(positions) if n in named and n in owned
+                    )
+                if positions and predicates != ():
+                    yield Query(tuple([words[n] for n in positions]), predicates), positions, owned
 
 
 def _requests(texts: Iterable[Text]) -> Iterator[Request]:

@@ -73,5 +73,5 @@ def _windowed(sentence: Annotated) -> Iterator[Annotated]:
             if start <= frame.predicate < end:
                 clipped = ((role, max(a, start), min(b, end)) for role, a, b in frame.spans)
                 spans = tuple(span for span in clipped if span[1] < span[2])
-                frames.append(frame._replace(spans=spans).shifted(-start))
+                frames.append(frame._replace(spans=spans).moved(range(-start, end)))
         yield Annotated(sentence.words[start:end], frames)

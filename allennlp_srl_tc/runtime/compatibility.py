@@ -27,7 +27,7 @@ class ReduceOnPlateau(ReduceOnPlateauLearningRateScheduler):
     """Takes the stock options, but keeps `verbose` from PyTorch, which dropped it."""
 
     def __init__(self, optimizer: Optimizer, verbose: bool = False, **kwargs: Any) -> None:
-        self.lr_scheduler = torch.optim.lr_scheduler.ReduceLROnPlateau(optimizer, **kwargs)
+        self.lr_scheduler: Any = torch.optim.lr_scheduler.ReduceLROnPlateau(optimizer, **kwargs)
 
 
 def _get_tokenizer(model_name: str, **kwargs: Any) -> Any:

@@ -19,7 +19,7 @@ def quantize(model: onnx.ModelProto, scope: str) -> None:
     graph = model.graph
     constants = {tensor.name: tensor for tensor in graph.initializer}
     nodes: list[onnx.NodeProto] = []
-    added = {
+    added: dict[str, numpy.ndarray] = {
         "int8/step": numpy.array(1 / 127, numpy.float32),
         "int8/zero": numpy.array(128, numpy.uint8),
         "int8/floor": numpy.array(1e-12, numpy.float32),

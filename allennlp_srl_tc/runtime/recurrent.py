@@ -1,5 +1,7 @@
 """An LSTM that is quick on the CPU."""
 
+from typing import Any
+
 import torch
 from allennlp.modules.seq2seq_encoders import LstmSeq2SeqEncoder, Seq2SeqEncoder
 from overrides import overrides
@@ -15,9 +17,11 @@ class PaddedLstm(LstmSeq2SeqEncoder):
     Registered as a `Seq2SeqEncoder` with name "padded_lstm".
     """
 
+    _module: Any
+
     @overrides(check_signature=False)
     def forward(
-        self, inputs: torch.Tensor, mask: torch.Tensor, hidden_state: torch.Tensor | None = None
+        self, inputs: torch.Tensor, mask: torch.BoolTensor, hidden_state: Any = None
     ) -> torch.Tensor:
         if inputs.is_cuda or self.stateful or hidden_state is not None or mask is None:
             return super().forward(inputs, mask, hidden_state)

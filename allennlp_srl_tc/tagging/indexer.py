@@ -7,8 +7,10 @@ from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from overrides import overrides
 
-# A name ending in `tags` or `labels` would have no padding index, and its first tag would be masked.
+# A name ending in `tags` or `labels` has no padding index, so its first tag would be masked.
 NAMESPACE = "srl_roles"
+# Stock models take the first array named `tokens` for the words, and a `mask` for the field's.
+_KEY = "tag_ids"
 
 
 class TaggedToken(Token):
@@ -45,11 +47,11 @@ class SrlTagIndexer(TokenIndexer):
     @overrides
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
         tags = (_tagged(token).srl_tag for token in tokens)
-        return {"tokens": [vocabulary.get_token_index(tag, self.namespace) for tag in tags]}
+        return {_KEY: [vocabulary.get_token_index(tag, self.namespace) for tag in tags]}
 
     @overrides
     def get_empty_token_list(self) -> IndexedTokenList:
-        return {"tokens": []}
+        return {_KEY: []}
 
 
 def _tagged(token: Token) -> TaggedToken:

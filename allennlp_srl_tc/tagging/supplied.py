@@ -1,9 +1,10 @@
 """Frames that the user brings, in place of the labeler's."""
 
+import itertools
 from collections.abc import Collection, Iterable, Sequence
 
 from allennlp_srl_tc.labeling.corpus import read_corpus
-from allennlp_srl_tc.labeling.frames import Span, choose_spans
+from allennlp_srl_tc.labeling.frames import Annotated, Span, choose_spans
 from allennlp_srl_tc.tagging.alignment import owners_by_characters, project, squeeze
 from allennlp_srl_tc.text.files import PathLike
 from allennlp_srl_tc.text.sentences import split_sentences
@@ -17,7 +18,7 @@ class SuppliedFrames:
         self._texts: dict[str, dict[tuple[str, ...], list[Span]]] = {}
         for path in paths:
             for text in read_corpus(path):
-                spans = choose_spans(text.frames, split_sentences(text.words), kinds)
+                spans = choose_spans(text.frames, _sentences(text), kinds)
                 spellings = self._texts.setdefault(squeeze("".join(text.words)), {})
                 spellings.setdefault(tuple(text.words), spans)
                 self.roles.update(role for frame in text.frames for role, _, _ in frame.spans)
@@ -31,3 +32,11 @@ class SuppliedFrames:
             return spellings[tuple(tokens)]
         words, spans = next(iter(spellings.items()))
         return project(spans, owners_by_characters(words, tokens))
+
+
+def _sentences(text: Annotated) -> list[tuple[int, int]]:
+    """A supplied frame knows better than our rules: no sentence ends inside one."""
+    reaches = [(frame.spans[0][1], frame.spans[-1][2]) for frame in text.frames if frame.spans]
+    inside = {position for first, after in reaches for position in range(first + 1, after)}
+    starts = [start for start, _ in split_sentences(text.words) if start not in inside]
+    return list(itertools.pairwise([*starts, len(text.words)]))

@@ -77,4 +77,4 @@ class _PredictManager(predict._PredictManager):
             yield record
 
 
-predict._PredictManager = _PredictManager  # type: ignore[misc]
+predict._PredictManager = _PredictManager  # type: ignore[misc, assignment]

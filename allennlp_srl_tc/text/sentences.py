@@ -1,5 +1,6 @@
 """Sentences among words, and windows over very long ones. Ranges exclude their end."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,9 +8,9 @@ _TERMINALS = ".!?。"
 _CLOSERS = frozenset([")", "]", "”", "’", "''", "»"])
 _STRAIGHT_QUOTES = ('"', "'")
 # Abbreviations whose period the tokenizer splits off.
-_ABBREVIATIONS = frozenset(
-    "al approx ave blvd c ca capt cf col dr eq fig ft gen gov jr lt mr mrs ms mt pp prof rep rev "
-    "sen sgt sr st vol vs".split()
+_ABBREVIATION = re.compile(
+    "al|approx|ave|blvd|c|ca|capt|cf|col|dr|eq|fig|ft|gen|gov|jr|lt|mr|mrs|ms|mt|pp|prof|rep|rev|"
+    "sen|sgt|sr|st|vol|vs"
 )
 
 
@@ -59,7 +60,9 @@ def split_sentences(words: Sequence[str]) -> list[tuple[int, int]]:
 
 def _is_abbreviation(words: Sequence[str], position: int) -> bool:
     word = words[position].lower()
-    return word in _ABBREVIATIONS or (word == "no" and words[position + 2][:1].isdigit())
+    return bool(_ABBREVIATION.fullmatch(word)) or (
+        word == "no" and words[position + 2][:1].isdigit()
+    )
 
 
 def windows(length: int, size: int) -> list[Window]:

@@ -15,7 +15,7 @@ Offsets = tuple[int, int]
 MAX_TEXT_CHARACTERS = 1_000_000
 # spaCy's affix rules take quadratic time, and no real word is this long.
 _LONGEST_SPLIT_RUN = 200
-_ZERO_WIDTH = "\u00ad\u200c\u200d\u200e\u200f\u2060\ufe0f\ufeff"
+_VISIBLE = re.compile(r"[^\s\u00ad\u200b-\u200f\u2060\ufe0f\ufeff]")
 _RUN = re.compile(r"[^\s\u200b]+")
 _PLAIN_MARKS = str.maketrans("‘’“”", "''\"\"")
 _SPACY_VOCABULARY_LIMIT = 200_000
@@ -24,6 +24,11 @@ _SPACY_VOCABULARY_LIMIT = 200_000
 def plain(word: str) -> str:
     """The word with straight quotation marks, and so of the same length."""
     return word.translate(_PLAIN_MARKS)
+
+
+def is_blank(text: str) -> bool:
+    """Whether it has nothing but space and invisible characters."""
+    return not _VISIBLE.search(text)
 
 
 def split_words(text: str) -> tuple[list[str], list[Offsets]]:
@@ -56,7 +61,7 @@ def _split_run(run: str) -> tuple[Offsets, ...]:
     return tuple(
         (token.idx, token.idx + len(token))
         for token in _spacy_tokenizer()(run)
-        if token.text.strip(_ZERO_WIDTH)
+        if not is_blank(token.text)
     )
 
 

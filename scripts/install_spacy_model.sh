@@ -1,0 +1,17 @@
+#!/bin/sh
+# Installs spaCy's en_core_web_sm for the given Python: from spaCy, or else from conda-forge.
+# Only AllenNLP's own tokenizer and the srl and srl_bert labelers need it, so a failure is no error.
+python=$1
+"$python" -c 'import en_core_web_sm' 2>/dev/null && exit 0
+"$python" -m spacy download en_core_web_sm 2>/dev/null && exit 0
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+packages=$("$python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
+for conda in micromamba mamba conda; do
+    command -v "$conda" >/dev/null || continue
+    "$conda" create -q -y -p "$scratch/$conda" -c conda-forge --no-deps 'spacy-model-en_core_web_sm=3.8' || continue
+    find "$scratch/$conda" -type d -name 'en_core_web_sm*' -prune -exec cp -R {} "$packages" \;
+    "$python" -c 'import en_core_web_sm' && exit 0
+done
+echo "en_core_web_sm is not installed. If you need it, run: $python -m spacy download en_core_web_sm" >&2

@@ -1,0 +1,91 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from allennlp import commands
+
+from allennlp_srl_tc import InputError
+from tests import ESIM, FIXTURES, ROOT, read_json_lines, train, write_json_lines
+
+
+@pytest.fixture
+def run(monkeypatch):
+    def command(*words):
+        monkeypatch.setattr(sys, "argv", ["allennlp", *map(str, words)])
+        commands.main()
+
+    return command
+
+
+@pytest.fixture(scope="module")
+def esim(tmp_path_factory):
+    return train(ESIM, tmp_path_factory.mktemp("esim"), {"trainer.num_epochs": 1})
+
+
+def test_srl_label_reads_a_text_on_each_filled_line(run, tmp_path, labeler):
+    (tmp_path / "in.txt").write_bytes("\ufeffIda sang.\r\n\r\n  \r\n Zoë\u2028ran home.".encode())
+    run("srl-label", tmp_path / "in.txt", "--output-file", tmp_path / "out", "--device", "cpu")
+    assert read_json_lines(tmp_path / "out") == labeler.label(["Ida sang.", " Zoë\u2028ran home."])
+
+
+def test_srl_label_passes_keys_through_and_takes_another_labeler(run, tmp_path, tiny_labeler):
+    records = [
+        {"id": "\ud83d\u2028", "sentence": ""},
+        {"tokens": ["Leo", "picked", "it", "up", "."], "predicates": [1]},
+    ]
+    source = write_json_lines(tmp_path / "in.JSONL", records)
+    run("srl-label", source, "--output-file", tmp_path / "out", "--labeler", tiny_labeler)
+    empty, named = read_json_lines(tmp_path / "out")
+    assert empty == records[0] | {"words": [], "offsets": [], "tags": [], "verbs": []}
+    assert named["tags"] == ["B-ARG0", "B-V", "B-ARG1", "B-C-V", "O"]
+
+
+def test_srl_label_keeps_what_came_before_a_bad_line(run, tmp_path):
+    line = '{"sentence": "Ida sang."}\n'
+    (tmp_path / "in.jsonl").write_text(line * 12_000 + "\n{oops\n" + line)
+    with pytest.raises(SystemExit, match="in.jsonl, line 12002: expected one JSON object"):
+        run("srl-label", tmp_path / "in.jsonl", "--output-file", tmp_path / "out")
+    assert len(read_json_lines(tmp_path / "out")) == 12_000
+
+
+def test_no_command_destroys_a_file_by_mistake(run, tmp_path, esim):
+    kept = write_json_lines(tmp_path / "kept.jsonl", [{"sentence": "Ida sang."}])
+    (tmp_path / "link").symlink_to(kept)
+    with pytest.raises(SystemExit, match="would overwrite the input"):
+        run("srl-label", kept, "--output-file", tmp_path / "link")
+    with pytest.raises(SystemExit, match="absent.txt: no such file"):
+        run("srl-label", tmp_path / "absent.txt", "--output-file", kept)
+    with pytest.raises(InputError, match="would overwrite the input"):
+        run("predict", esim, kept, "--output-file", kept)
+    assert read_json_lines(kept) == [{"sentence": "Ida sang."}]
+
+
+def test_predict_takes_tables_and_names_a_bad_line(run, tmp_path, esim):
+    (tmp_path / "in.csv").write_text("premise,hypothesis\nIda sang.,A b c d.\nHi,Yo\n\nLeo ran.\n")
+    with pytest.raises(InputError, match="in.csv, line 5: missing field 'hypothesis'"):
+        run("predict", esim, tmp_path / "in.csv", "--output-file", tmp_path / "out", "--silent")
+    answers = read_json_lines(tmp_path / "out")
+    assert [answer["premise_tokens"] for answer in answers] == [["Ida", "sang", "."], ["Hi"]]
+
+
+def test_predict_gives_the_same_answers_through_the_reader_and_one_by_one(run, tmp_path, esim):
+    results = []
+    for options in ([], ["--batch-size", 1], ["--use-dataset-reader"]):
+        output = ["--output-file", tmp_path / "out", "--silent"]
+        run("predict", esim, FIXTURES / "snli" / "dev.jsonl", *output, *options)
+        results.append([p for a in read_json_lines(tmp_path / "out") for p in a["label_probs"]])
+    assert len(results[0]) == 3 * 12
+    assert results[1:] == [pytest.approx(results[0], abs=1e-5)] * 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("program", ["allennlp", "srl-tc"])
+def test_the_installed_commands_write_nothing_but_records_to_stdout(tmp_path, program):
+    command = [Path(sys.executable).with_name(program), "srl-label", "-"]
+    folder = ROOT if program == "allennlp" else tmp_path
+    done = subprocess.run(
+        command, input=b"Ida sang.\n", capture_output=True, cwd=folder, check=True
+    )
+    assert json.loads(done.stdout)["verbs"][0]["sense"] == "sing.01"

@@ -1,0 +1,61 @@
+import multiprocessing
+import os
+import signal
+
+import pytest
+
+from allennlp_srl_tc import Labeler
+from allennlp_srl_tc.labeling import cache
+from allennlp_srl_tc.labeling.cache import FrameCache
+from allennlp_srl_tc.labeling.pipeline import Query
+
+SENTENCES = [("Hats", "cost", str(number), "pounds", "today") for number in range(600)]
+
+
+@pytest.fixture(scope="module")
+def expected(labeler):
+    return labeler.frames([Query(words) for words in SENTENCES])
+
+
+def test_a_second_read_labels_nothing(labeler, tmp_path, expected, labeled_sentences):
+    for _ in range(2):
+        assert FrameCache(labeler, tmp_path).frames(SENTENCES * 2) == expected * 2
+    assert sorted(labeled_sentences) == sorted(SENTENCES)
+
+
+def test_another_labeler_gets_no_stale_frames(labeler, tiny_labeler, tmp_path, expected):
+    FrameCache(labeler, tmp_path).frames(SENTENCES)
+    other = Labeler.load(tiny_labeler, "cpu")
+    found = FrameCache(other, tmp_path).frames(SENTENCES)
+    assert found == other.frames([Query(words) for words in SENTENCES]) != expected
+
+
+def test_a_damaged_or_unwritable_cache_gives_the_right_frames(labeler, tmp_path, expected):
+    FrameCache(labeler, tmp_path).frames(SENTENCES)
+    [file] = tmp_path.rglob("*.sqlite")
+    file.write_bytes(file.read_bytes()[:5000])
+    assert FrameCache(labeler, tmp_path).frames(SENTENCES) == expected
+    assert FrameCache(labeler, file / "inside_a_file").frames(SENTENCES) == expected
+
+
+@pytest.mark.slow
+def test_runs_share_a_cache_while_one_is_killed_in_a_write(labeler, tmp_path, expected):
+    def run(killed):
+        insert = cache._insert
+
+        def insert_and_die(database, frames):
+            insert(database, {key: [] for key in frames})
+            os.kill(os.getpid(), signal.SIGKILL)
+
+        cache._insert = insert_and_die if killed else insert
+        mine = [("Only", "mine")] if killed else []
+        assert FrameCache(labeler, tmp_path).frames(SENTENCES + mine) == expected
+
+    context = multiprocessing.get_context("fork")
+    runs = [context.Process(target=run, args=(killed,)) for killed in (True, False, False)]
+    for process in runs:
+        process.start()
+    for process in runs:
+        process.join(60)
+    assert [process.exitcode for process in runs] == [-signal.SIGKILL, 0, 0]
+    assert FrameCache(labeler, tmp_path).frames(SENTENCES) == expected

@@ -1,0 +1,56 @@
+import itertools
+
+import numpy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from allennlp_srl_tc import InputError
+from allennlp_srl_tc.labeling.decoding import TagSet, best_paths
+from allennlp_srl_tc.labeling.frames import spans_to_tags, tags_to_spans
+from tests.strategies import spans_over
+
+TAG_SET = TagSet(["ARGM-TMP", "V"])
+SEEDS = st.integers(0, 10**6)
+
+
+def valid_paths(tag_set, length):
+    for path in itertools.product(range(len(tag_set.tags)), repeat=length):
+        try:
+            yield path, tags_to_spans([tag_set.tags[tag] for tag in path])
+        except InputError:
+            continue
+
+
+def total(scores, path):
+    return sum(scores[position, tag] for position, tag in enumerate(path))
+
+
+@given(SEEDS, st.integers(1, 4))
+def test_viterbi_finds_what_brute_force_finds(seed, length):
+    scores = numpy.random.default_rng(seed).normal(size=(3, length, len(TAG_SET.tags)))
+    paths = [path for path, _ in valid_paths(TAG_SET, length)]
+    for row, found in zip(scores, best_paths(scores).tolist(), strict=True):
+        assert tuple(found) == max(paths, key=lambda path: total(row, path))
+
+
+@given(SEEDS, st.lists(st.integers(1, 4), min_size=1, max_size=3))
+def test_padded_rows_decode_to_the_best_frame_of_their_predicate(seed, lengths):
+    random = numpy.random.default_rng(seed)
+    scores = random.normal(size=(len(lengths), 5, len(TAG_SET.tags)))
+    predicates = random.integers(lengths)
+    mask = numpy.arange(5) < numpy.array(lengths)[:, None]
+    decoded = TAG_SET.decode(scores.copy(), mask, predicates)
+    for row, length, predicate, found in zip(scores, lengths, predicates, decoded, strict=True):
+        allowed = [
+            (total(row, path), spans)
+            for path, spans in valid_paths(TAG_SET, length)
+            if [start for role, start, _ in spans if role == "V"] == [predicate]
+        ]
+        assert found == max(allowed)[1]
+
+
+@given(spans_over(8, TAG_SET.roles))
+def test_spans_survive_tags_and_numbers(spans):
+    tags = spans_to_tags(spans, 8)
+    assert tags_to_spans(tags) == spans
+    assert [TAG_SET.tags[number] for number in TAG_SET.encode([spans], 8)[0]] == tags

@@ -1,0 +1,94 @@
+import json
+
+import h5py
+import numpy
+import pytest
+import spacy
+from allennlp.common import Params
+from allennlp.data import DatasetReader
+
+from allennlp_srl_tc import Labeler
+from allennlp_srl_tc.labeling.frames import tags_to_spans
+from tests import CONFIGS, CONLL, FIXTURES, ROOT, train
+
+pytestmark = pytest.mark.skipif(
+    not spacy.util.is_package("en_core_web_sm"), reason="needs spaCy's en_core_web_sm"
+)
+
+
+def write_tiny_elmo(folder):
+    """Random weights in the layout of ELMo's own files."""
+    width, cell, filters = 4, 6, 5
+    characters = {"activation": "relu", "embedding": {"dim": 3}, "filters": [[2, filters]]}
+    characters |= {"max_characters_per_token": 50, "n_characters": 262, "n_highway": 1}
+    lstm = {"cell_clip": 3, "proj_clip": 3, "dim": cell, "projection_dim": width, "n_layers": 2}
+    options = {"char_cnn": characters, "lstm": lstm | {"use_skip_connections": True}}
+    (folder / "options.json").write_text(json.dumps(options))
+    shapes = {
+        "char_embed": (261, 3),
+        "CNN/W_cnn_0": (1, 2, 3, filters),
+        "CNN/b_cnn_0": (filters,),
+        "CNN_proj/W_proj": (filters, width),
+        "CNN_proj/b_proj": (width,),
+    }
+    for gate in ("carry", "transform"):
+        shapes[f"CNN_high_0/W_{gate}"] = (filters, filters)
+        shapes[f"CNN_high_0/b_{gate}"] = (filters,)
+    for direction, layer in numpy.ndindex(2, 2):
+        group = f"RNN_{direction}/RNN/MultiRNNCell/Cell{layer}/LSTMCell"
+        shapes[f"{group}/W_0"] = (2 * width, 4 * cell)
+        shapes[f"{group}/B"] = (4 * cell,)
+        shapes[f"{group}/W_P_0"] = (cell, width)
+    random = numpy.random.default_rng(0)
+    with h5py.File(folder / "weights.hdf5", "w") as file:
+        for name, shape in shapes.items():
+            file[name] = random.normal(size=shape).astype("float32")
+    return 2 * width
+
+
+@pytest.fixture(scope="module")
+def stock_bert(tmp_path_factory, tiny_bert):
+    overrides = {
+        "train_data_path": str(CONLL.parent),
+        "dataset_reader.bert_model_name": str(tiny_bert),
+        "model.bert_model": str(tiny_bert),
+        "data_loader": {"batch_size": 16, "batches_per_epoch": 200},
+        "trainer": {"optimizer": {"type": "adam", "lr": 0.005}, "num_epochs": 1},
+    }
+    config = ROOT / "benchmarks" / "stock_srl_bert.jsonnet"
+    return train(config, tmp_path_factory.mktemp("srl_bert"), overrides)
+
+
+def test_srl_bert_gives_what_it_learned(stock_bert):
+    [record] = Labeler.load(stock_bert).label(["The fence was painted by Ida."])
+    assert [(verb["kind"], verb["lemma"], verb["sense"]) for verb in record["verbs"]] == [
+        ("auxiliary", "be", None),
+        ("verb", "paint", None),
+    ]
+    assert (
+        record["verbs"][1]["description"] == "[ARG1: The fence] was [V: painted] [ARG0: by Ida] ."
+    )
+
+
+def test_srl_bert_takes_blank_tokens_and_more_pieces_than_bert_does(stock_bert):
+    tokens = ["", "\u200b", *["qqqqqqqq"] * 300, "sang"]
+    [record] = Labeler.load(stock_bert).label([{"tokens": tokens, "predicates": [0, 302]}])
+    assert [verb["tags"].index("B-V") for verb in record["verbs"]] == [0, 302]
+
+
+def test_the_papers_labeler_trains_and_tags_a_data_set(tmp_path):
+    embedder = "model.text_field_embedder.token_embedders.elmo"
+    overrides = {
+        "train_data_path": str(CONLL.parent),
+        "validation_data_path": str(CONLL.parent),
+        "model.encoder.input_size": write_tiny_elmo(tmp_path) + 100,
+        "model.encoder.hidden_size": 8,
+        f"{embedder}.options_file": str(tmp_path / "options.json"),
+        f"{embedder}.weight_file": str(tmp_path / "weights.hdf5"),
+        "trainer.num_epochs": 1,
+    }
+    archive = train(CONFIGS / "srl" / "paper.jsonnet", tmp_path / "run", overrides)
+    reader = DatasetReader.from_params(Params({"type": "srl_snli", "labeler": str(archive)}))
+    for instance in reader.read(FIXTURES / "snli" / "dev.jsonl"):
+        spans = tags_to_spans([token.srl_tag for token in instance["premise"]])
+        assert [role for role, _, _ in spans].count("V") == 1

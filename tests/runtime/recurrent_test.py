@@ -1,0 +1,22 @@
+import torch
+from allennlp.modules.seq2seq_encoders import LstmSeq2SeqEncoder
+from hypothesis import given
+from hypothesis import strategies as st
+
+from allennlp_srl_tc import PaddedLstm
+
+
+@given(st.lists(st.integers(1, 6), min_size=1, max_size=4), st.integers(1, 2), st.booleans())
+def test_outputs_and_gradients_are_those_of_the_packed_lstm(lengths, layers, bidirectional):
+    torch.manual_seed(0)
+    packed = LstmSeq2SeqEncoder(3, 4, layers, bidirectional=bidirectional)
+    padded = PaddedLstm(3, 4, layers, bidirectional=bidirectional)
+    padded.load_state_dict(packed.state_dict())
+    inputs = torch.randn(len(lengths), max(lengths) + 1, 3)
+    mask = torch.arange(inputs.size(1)) < torch.tensor(lengths).unsqueeze(1)
+    expected, actual = packed(inputs, mask), padded(inputs, mask)
+    torch.testing.assert_close(actual, expected)
+    expected.square().sum().backward()
+    actual.square().sum().backward()
+    for ours, theirs in zip(padded.parameters(), packed.parameters(), strict=True):
+        torch.testing.assert_close(ours.grad, theirs.grad)

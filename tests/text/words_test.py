@@ -1,0 +1,33 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from allennlp_srl_tc import InputError
+from allennlp_srl_tc.text.words import MAX_TEXT_CHARACTERS, split_words
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("Ida  can't\tcome.", "Ida ca n't come ."),
+        ("Ida can’t say “no”.", "Ida ca n’t say “ no ” ."),
+        ("IDA DIDN'T SEE THE U.S. FLAG.", "IDA DID N'T SEE THE U.S. FLAG ."),
+        ("Ida \u200b ran \u00ad home\u200bagain", "Ida ran home again"),
+        ("", ""),
+    ],
+)
+def test_words(text, expected):
+    assert split_words(text)[0] == expected.split()
+
+
+@given(st.text(st.sampled_from("aZé😀 .,'’-\n\t\u00a0(1")))
+def test_offsets_slice_the_words_and_only_space_is_dropped(text):
+    words, offsets = split_words(text)
+    assert [text[start:end] for start, end in offsets] == words
+    assert "".join(words) == "".join(text.split())
+
+
+def test_a_long_run_is_one_word_and_a_huge_text_is_refused():
+    assert split_words("(" * 100_000)[1] == [(0, 100_000)]
+    with pytest.raises(InputError, match="past the limit"):
+        split_words("a" * (MAX_TEXT_CHARACTERS + 1))
