@@ -1,10 +1,13 @@
 """From tag scores to spans: Viterbi over words, for a whole batch of predicates at once."""
 
+import re
 from collections.abc import Sequence
 
 import numpy
 
 from allennlp_srl_tc.labeling.frames import PREDICATE_ROLE, Span, bio_tags
+
+_CORE_ROLE = re.compile(r"ARG\d")
 
 
 class TagSet:
@@ -14,6 +17,8 @@ class TagSet:
         self.roles = sorted({*roles, PREDICATE_ROLE})
         self.tags = bio_tags(self.roles)
         self._begin = {role: number for number, role in enumerate(self.roles, start=1)}
+        core = [number for role, number in self._begin.items() if _CORE_ROLE.fullmatch(role)]
+        self._core_begins = numpy.array(core, numpy.int64)
 
     def encode(self, frames: Sequence[Sequence[Span]], length: int) -> numpy.ndarray:
         """Tag numbers of shape (frames, length). A role outside the set is left as `O`."""
@@ -28,7 +33,7 @@ class TagSet:
     def decode(
         self, scores: numpy.ndarray, mask: numpy.ndarray, predicates: numpy.ndarray
     ) -> list[tuple[Span, ...]]:
-        """The best valid spans in which `V` starts at the predicate and nowhere else.
+        """Valid spans in which `V` starts at the predicate alone and no core role starts twice.
 
         `scores` is (frames, words, tags) and gets overwritten, `mask` is (frames, words), and
         `predicates` is (frames,).
@@ -39,7 +44,26 @@ class TagSet:
         scores[rows, predicates] = -numpy.inf
         scores[rows, predicates, begin_predicate] = 0
         scores[~mask, 1:] = -numpy.inf
-        return self._spans(best_paths(scores))
+        return self._spans(self._paths_without_repeats(scores))
+
+    def _paths_without_repeats(self, scores: numpy.ndarray) -> numpy.ndarray:
+        """Where a core role starts twice, bans the start that costs less to lose, and goes on."""
+        paths = best_paths(scores)
+        while True:
+            starts = paths[:, None, :] == self._core_begins[:, None]
+            repeated = starts.sum(axis=2) > 1
+            rows = numpy.flatnonzero(repeated.any(axis=1))
+            if not len(rows):
+                return paths
+            roles, each = repeated[rows].argmax(axis=1), numpy.arange(len(rows))
+            so_far = starts[rows, roles].cumsum(axis=1)
+            options = numpy.stack([scores[rows]] * 2)
+            for option, nth in zip(options, (1, 2), strict=True):
+                option[each, (so_far == nth).argmax(axis=1), self._core_begins[roles]] = -numpy.inf
+            found = best_paths(options.reshape(-1, *scores.shape[1:])).reshape(2, len(rows), -1)
+            totals = numpy.take_along_axis(options, found[..., None], axis=3).sum(axis=(2, 3))
+            better = totals.argmax(axis=0)
+            scores[rows], paths[rows] = options[better, each], found[better, each]
 
     def _spans(self, paths: numpy.ndarray) -> list[tuple[Span, ...]]:
         count, length = paths.shape

@@ -1,6 +1,7 @@
 """Words with character offsets, split as the labeler's training data is."""
 
 import re
+import unicodedata
 from functools import cache, lru_cache
 from typing import Any
 
@@ -22,8 +23,8 @@ _SPACY_VOCABULARY_LIMIT = 200_000
 
 
 def plain(word: str) -> str:
-    """The word with straight quotation marks, and so of the same length."""
-    return word.translate(_PLAIN_MARKS)
+    """One spelling for a word typed with curly or straight quotes, and with any accents."""
+    return word if word.isascii() else unicodedata.normalize("NFC", word).translate(_PLAIN_MARKS)
 
 
 def is_blank(text: str) -> bool:
@@ -56,6 +57,8 @@ def _split_run(run: str) -> tuple[Offsets, ...]:
         run = run.lower() if run.isupper() and "." not in run[:-1] else run
     elif re.search("[\ud800-\udfff]", run):
         raise InputError(f"{run!r} holds half of a surrogate pair, which is not a character")
+    else:  # To spaCy a combining accent is no letter. The length stays as it is.
+        run = re.sub("[\u0300-\u036f]", "a", run)
     if len(_spacy_tokenizer().vocab) > _SPACY_VOCABULARY_LIMIT:
         _spacy_tokenizer.cache_clear()  # spaCy remembers every word that it has seen.
     return tuple(
@@ -74,10 +77,12 @@ def _spacy_tokenizer() -> Any:
 class WordTokenizer(Tokenizer):
     """The labeler's own words: spaCy's English rules, with no spaCy model to download or run.
 
+    Quotation marks are made straight, so that `n’t` finds the vector of `n't`.
+
     Registered as a `Tokenizer` with name "srl_words".
     """
 
     @overrides
     def tokenize(self, text: str) -> list[Token]:
         words, offsets = split_words(text)
-        return [Token(word, *span) for word, span in zip(words, offsets, strict=True)]
+        return [Token(plain(word), *span) for word, span in zip(words, offsets, strict=True)]

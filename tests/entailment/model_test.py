@@ -136,5 +136,5 @@ def test_two_distributed_processes_read_each_pair_once(tmp_path):
     command = ["train", ESIM, "-s", tmp_path, "-o", json.dumps(overrides)]
     subprocess.run([sys.executable, "-m", "allennlp_srl_tc", *command], check=True, timeout=300)
     state = torch.load(next(tmp_path.glob("training_state_e1_*")))
-    assert state["total_batches_completed"] == 60 // 2
+    assert state["optimizer"]["state"][0]["step"] == 60 // 2
     assert "B-V" in predict(tmp_path / "model.tar.gz")[0]["premise_tags"]

@@ -54,3 +54,25 @@ def test_spans_survive_tags_and_numbers(spans):
     tags = spans_to_tags(spans, 8)
     assert tags_to_spans(tags) == spans
     assert [TAG_SET.tags[number] for number in TAG_SET.encode([spans], 8)[0]] == tags
+
+
+@given(SEEDS)
+def test_no_core_role_starts_twice_and_a_frame_without_repeats_is_kept(seed):
+    tag_set = TagSet(["ARG0", "V"])
+    scores = numpy.random.default_rng(seed).normal(size=(1, 4, len(tag_set.tags)))
+    [found] = tag_set.decode(scores.copy(), numpy.ones((1, 4), bool), numpy.array([0]))
+    _, best = max(
+        (total(scores[0], path), spans)
+        for path, spans in valid_paths(tag_set, 4)
+        if [start for role, start, _ in spans if role == "V"] == [0]
+    )
+    repeats = [sum(role == "ARG0" for role, _, _ in spans) > 1 for spans in (found, best)]
+    assert not repeats[0] and (repeats[1] or found == best)
+
+
+def test_of_two_agents_the_doubtful_one_takes_its_next_best_role():
+    tag_set = TagSet(["ARG0", "ARG1", "V"])
+    scores = numpy.zeros((1, 3, len(tag_set.tags)))
+    scores[0, [0, 2, 2], [1, 1, 2]] = 5, 3, 2
+    [found] = tag_set.decode(scores, numpy.ones((1, 3), bool), numpy.array([1]))
+    assert found == (("ARG0", 0, 1), ("V", 1, 2), ("ARG1", 2, 3))

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from allennlp_srl_tc import InputError
+from allennlp_srl_tc import InputError, WordTokenizer
 from allennlp_srl_tc.text.words import MAX_TEXT_CHARACTERS, split_words
 
 
@@ -13,6 +13,7 @@ from allennlp_srl_tc.text.words import MAX_TEXT_CHARACTERS, split_words
         ("Ida can’t say “no”.", "Ida ca n’t say “ no ” ."),
         ("IDA DIDN'T SEE THE U.S. FLAG.", "IDA DID N'T SEE THE U.S. FLAG ."),
         ("Ida \u200b ran \u00ad home\u200bagain", "Ida ran home again"),
+        ("Zoe\u0308-Ann", "Zoe\u0308 - Ann"),
         ("", ""),
     ],
 )
@@ -31,3 +32,8 @@ def test_a_long_run_is_one_word_and_a_huge_text_is_refused():
     assert split_words("(" * 100_000)[1] == [(0, 100_000)]
     with pytest.raises(InputError, match="past the limit"):
         split_words("a" * (MAX_TEXT_CHARACTERS + 1))
+
+
+def test_the_tokenizer_spells_quotes_and_accents_one_way():
+    tokens = WordTokenizer().tokenize("Zoe\u0308 can’t")
+    assert [(token.text, token.idx) for token in tokens] == [("Zoë", 0), ("ca", 5), ("n't", 7)]
