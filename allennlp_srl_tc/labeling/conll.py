@@ -17,7 +17,7 @@ from allennlp_srl_tc.text.files import PathLike, error_at, read_lines
 
 Block = list[tuple[int, str]]
 
-_NUMBER, _WORD, _PART_OF_SPEECH, _LEMMA, _SENSE, _FIRST_ROLES = 2, 3, 4, 6, 7, 11
+_NUMBER, _WORD, _PART_OF_SPEECH, _TREE, _LEMMA, _SENSE, _FIRST_ROLES = 2, 3, 4, 5, 6, 7, 11
 _AUXILIARIES = frozenset(["be.03", "do.01", "get.24", "have.01"])
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPE = re.compile("|".join(_BRACKETS) + r"|^/(?=[.?-]$)")
@@ -60,7 +60,21 @@ def parse_block(path: PathLike, block: Block) -> Annotated:
         elif spans:
             raise error_at(path, block[0][0], f"column {column + 1} has roles but no (V*)")
     words = [_ESCAPE.sub(lambda match: _BRACKETS.get(match[0], ""), row[_WORD]) for row in rows]
-    return Annotated(words, sorted(frames, key=lambda frame: frame.predicate))
+    return Annotated(words, sorted(frames, key=lambda frame: frame.predicate), _syntax(rows))
+
+
+def _syntax(rows: list[list[str]]) -> list[tuple[str, str, str]]:
+    """Each word's part of speech, and the three widest phrases that start and that end at it."""
+    labels = []
+    inside: list[str] = []
+    for row in rows:
+        opening, _, closing = row[_TREE].partition("*")
+        started = opening.split("(")[1:]
+        inside += started
+        ended = [inside.pop() for _ in closing if inside]
+        starts, ends = "(" + "(".join(started[:3]), ")".join(ended[-3:]) + ")"
+        labels.append((row[_PART_OF_SPEECH], starts, ends))
+    return labels
 
 
 def _frame(predicate: int, spans: tuple[Span, ...], row: list[str]) -> Frame:

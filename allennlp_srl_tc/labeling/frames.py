@@ -32,10 +32,11 @@ class Frame(NamedTuple):
 
 @dataclass(frozen=True)
 class Annotated:
-    """Words with all of their frames."""
+    """Words with all of their frames and, from a treebank, labels that describe their syntax."""
 
     words: Sequence[str]
     frames: Sequence[Frame]
+    syntax: Sequence[tuple[str, str, str]] = ()
 
 
 def check_kinds(kinds: Iterable[str]) -> frozenset[str]:

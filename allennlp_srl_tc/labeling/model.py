@@ -20,7 +20,7 @@ from allennlp_srl_tc.labeling.frames import AUXILIARY, KINDS, Annotated, Frame
 from allennlp_srl_tc.labeling.lexicon import Lexicon
 from allennlp_srl_tc.labeling.network import RoleStage, SenseStage, WordStage
 from allennlp_srl_tc.labeling.pipeline import Pipeline, Query
-from allennlp_srl_tc.labeling.reader import ROLES_NAMESPACE
+from allennlp_srl_tc.labeling.reader import ROLES_NAMESPACE, SYNTAX_NAMESPACES
 from allennlp_srl_tc.labeling.scorer import FrameScorer
 from allennlp_srl_tc.labeling.wordpieces import collate, pad
 from allennlp_srl_tc.runtime.archives import State, expand_weights
@@ -41,6 +41,8 @@ class SrlLabeler(Model):
     role_encoder : Reads the sentence once for each predicate, so it should be small.
     word_encoder : Reads the transformer's words once. Its output is joined to them.
     lexicon : The rolesets that each word can have.
+    syntax_weight : The weight of a second task, predicting the treebank's parts of speech and
+        phrase boundaries. Arguments are phrases, and this teaches those on every word.
     case_noise : The share of training sentences turned to upper or lower case.
     """
 
@@ -54,6 +56,7 @@ class SrlLabeler(Model):
         word_encoder: Optional[Seq2SeqEncoder] = None,
         lexicon: Lazy[Lexicon] = Lazy(Lexicon),  # noqa: B008
         dropout: float = 0.1,
+        syntax_weight: float = 0.0,
         case_noise: float = 0.0,
         initializer: Optional[InitializerApplicator] = None,
         **kwargs: Any,
@@ -65,6 +68,12 @@ class SrlLabeler(Model):
         self.words = WordStage(backbone.transformer, word_encoder, dropout)
         self.roles = RoleStage(self.words.width, role_encoder, len(self.tag_set.tags), dropout)
         self.senses = SenseStage(self.words.width, len(self.lexicon.senses))
+        self._syntax_weight = syntax_weight
+        self.syntax = torch.nn.ModuleList(
+            torch.nn.Linear(self.words.width, vocab.get_vocab_size(namespace))
+            for namespace in SYNTAX_NAMESPACES
+            if syntax_weight and vocab.get_vocab_size(namespace)
+        )
         self._case_noise = case_noise
         self._gold_predicates = FrameScorer()
         self._own_predicates = FrameScorer()
@@ -82,9 +91,9 @@ class SrlLabeler(Model):
         pipeline = self.pipeline()
         inputs = collate([self.wordpieces.split(self._recased(s.words)) for s in sentences])
         encoded: Any = pipeline.words(*inputs)
-        output: dict[str, Any] = {
-            "loss": self._loss(pipeline, sentences, inputs.word_mask, *encoded) / len(sentences)
-        }
+        loss = self._loss(pipeline, sentences, inputs.word_mask, *encoded)
+        loss += self._syntax_weight * self._syntax_loss(sentences, encoded[0])
+        output: dict[str, Any] = {"loss": loss / int(inputs.word_mask.sum())}
         if not self.training:
             gold = [sentence.frames for sentence in sentences]
             named = [Query(tuple(s.words), tuple(f.predicate for f in s.frames)) for s in sentences]
@@ -114,6 +123,17 @@ class SrlLabeler(Model):
         if self.training and random.random() < self._case_noise:
             return list(map(random.choice([str.upper, str.lower]), words))
         return words
+
+    def _syntax_loss(self, sentences: list[Annotated], states: torch.Tensor) -> torch.Tensor:
+        loss = states.new_zeros(())
+        for task, head in enumerate(self.syntax):
+            numbers = self.vocab.get_token_to_index_vocabulary(SYNTAX_NAMESPACES[task])
+            targets = numpy.full(states.shape[:2], _IGNORED)
+            for row, sentence in zip(targets, sentences, strict=True):
+                known = [numbers.get(labels[task], _IGNORED) for labels in sentence.syntax]
+                row[: len(known)] = known
+            loss += _summed_entropy(head(states), targets)
+        return loss
 
     def _loss(
         self,

@@ -15,10 +15,11 @@ from allennlp_srl_tc.text.files import PathLike
 from allennlp_srl_tc.text.sentences import windows
 
 ROLES_NAMESPACE = "role_labels"
+SYNTAX_NAMESPACES = ("part_of_speech_labels", "phrase_start_labels", "phrase_end_labels")
 
 
 class SentenceField(MetadataField):
-    """Hands an `Annotated` to the model as it is, and counts its roles and senses.
+    """Hands an `Annotated` to the model as it is, and counts its labels.
 
     The model makes the tensors, with the code that also serves prediction.
     """
@@ -27,6 +28,9 @@ class SentenceField(MetadataField):
 
     @overrides
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        for labels in self.metadata.syntax:
+            for namespace, label in zip(SYNTAX_NAMESPACES, labels, strict=True):
+                counter[namespace][label] += 1
         for frame in self.metadata.frames:
             for role, _, _ in frame.spans:
                 counter[ROLES_NAMESPACE][role] += 1
@@ -56,7 +60,7 @@ class PropBankReader(DatasetReader):
     def _read(self, file_path: PathLike) -> Iterable[Instance]:
         for sentence in read_corpus(file_path, self.shard_iterable):
             for window in _windowed(sentence):
-                yield self.text_to_instance(window.words, window.frames)
+                yield Instance({"sentences": SentenceField(window)})
 
     @overrides(check_signature=False)
     def text_to_instance(self, words: Sequence[str], frames: Sequence[Frame] = ()) -> Instance:
@@ -74,4 +78,4 @@ def _windowed(sentence: Annotated) -> Iterator[Annotated]:
                 clipped = ((role, max(a, start), min(b, end)) for role, a, b in frame.spans)
                 spans = tuple(span for span in clipped if span[1] < span[2])
                 frames.append(frame._replace(spans=spans).moved(range(-start, end)))
-        yield Annotated(sentence.words[start:end], frames)
+        yield Annotated(sentence.words[start:end], frames, sentence.syntax[start:end])

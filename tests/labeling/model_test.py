@@ -70,7 +70,7 @@ def test_blank_tokens_and_batches_without_predicates_train(tmp_path, tiny_labele
     ]
     overrides = tiny_labeler_overrides | {
         "train_data_path": str(write_json_lines(tmp_path / "odd.jsonl", records)),
-        "data_loader.batch_sampler.batch_size": 1,
+        "data_loader.batch_sampler.max_tokens": 5,
         "data_loader.batches_per_epoch": 4,
     }
     train(TEACHER, tmp_path / "run", overrides)

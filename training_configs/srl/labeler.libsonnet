@@ -2,7 +2,7 @@
 {
   encoder_learning_rate:: error 'set encoder_learning_rate',
   head_learning_rate:: 1e-3,
-  batch_size:: 32,
+  batch_words:: 512,
   warmup_steps:: 200,
   bilstm(input_size, hidden_size, num_layers=1, dropout=0):: {
     type: 'padded_lstm',
@@ -25,7 +25,8 @@
     lexicon: { pretrained_file: null },
   },
   data_loader: {
-    batch_sampler: { type: 'bucket', batch_size: $.batch_size, padding_noise: 0.3 },
+    // Batches of equal sentence counts would give long sentences too little weight.
+    batch_sampler: { type: 'max_tokens_sampler', max_tokens: $.batch_words },
   },
   validation_data_loader: {
     batch_sampler: { type: 'bucket', batch_size: 128, shuffle: false },
@@ -39,7 +40,7 @@
       parameter_groups: [[['transformer'], { lr: $.encoder_learning_rate }]],
     },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: $.warmup_steps },
-    grad_norm: 5,
+    grad_norm: 2,
     validation_metric: ['+span_f1', '+span_f1_own_predicates'],
     run_confidence_checks: false,
     checkpointer: { keep_most_recent_by_count: 1 },

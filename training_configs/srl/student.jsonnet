@@ -2,7 +2,6 @@
 (import 'labeler.libsonnet') {
   encoder_learning_rate:: 6e-4,
   head_learning_rate:: 2.5e-3,
-  batch_size:: 512,
 
   train_data_path: 'runs/labeler/student.jsonl',
   // The teacher's roles and senses. Counting them anew would take a pass over the data.
@@ -25,6 +24,12 @@
     dropout: 0.05,
   },
   // A million sentences are streamed rather than held.
-  data_loader+: { num_workers: 2, max_instances_in_memory: 16 * $.batch_size, batches_per_epoch: 2000 },
+  data_loader: {
+    // With max_tokens_sampler, AllenNLP puts no bound on the workers' queue.
+    batch_sampler: { type: 'bucket', batch_size: 512, padding_noise: 0.5 },
+    num_workers: 2,
+    max_instances_in_memory: 4096,
+    batches_per_epoch: 2000,
+  },
   trainer+: { num_epochs: 8 },
 }

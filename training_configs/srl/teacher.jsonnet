@@ -5,6 +5,7 @@
     backbone: { pretrained_file: 'FacebookAI/roberta-base' },
     role_encoder: $.bilstm(384, 256, num_layers=2, dropout=0.2),
     dropout: 0.2,
+    syntax_weight: 0.3,
     case_noise: 0.06,
   },
   trainer+: { num_epochs: 10 },
