@@ -17,12 +17,10 @@ from allennlp_srl_tc.labeling.records import Request, to_request
 from allennlp_srl_tc.text.files import (
     InputError,
     check_input_and_output,
-    error_at,
     is_json_lines,
     located,
     parse_json_object,
     read_filled_lines,
-    suffix_of,
 )
 
 
@@ -62,7 +60,7 @@ def _run(args: argparse.Namespace) -> None:
     logging.getLogger("allennlp").setLevel(logging.WARNING)
     try:
         check_input_and_output(args.input_file, args.output_file)
-        requests = _requests(args.input_file, args.format or _format_of(args.input_file))
+        requests = _requests(args.input_file, args.format)
         records = Labeler.load(args.labeler, args.device).stream(requests, args.kinds)
         encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
         target = args.output_file or sys.stdout.fileno()
@@ -85,15 +83,18 @@ def _one_line(text: str) -> str:
     return text
 
 
-def _format_of(path: str) -> str:
-    if suffix_of(path) in (".csv", ".tsv"):
-        cause = "expected a text on each line or JSON Lines; --format text labels whole rows"
-        raise error_at(path, None, cause)
-    return "jsonl" if is_json_lines(path) else "text"
-
-
-def _requests(path: str, file_format: str) -> Iterator[Request]:
+def _requests(path: str, file_format: str | None) -> Iterator[Request]:
+    as_json = file_format == "jsonl" or (file_format is None and is_json_lines(path))
     for number, line in read_filled_lines(path):
         with located(path, number):
-            request = to_request(parse_json_object(line) if file_format == "jsonl" else line)
+            if not as_json and file_format is None:
+                _check_plain_text(path, line)
+            request = to_request(parse_json_object(line) if as_json else line)
         yield request
+
+
+def _check_plain_text(path: str, line: str) -> None:
+    if line.lstrip().startswith('{"'):
+        raise InputError("this looks like JSON; pass --format jsonl or --format text")
+    if str(path).lower().endswith((".csv", ".tsv")):
+        raise InputError("expected a text on each line; --format text labels whole rows")

@@ -1,9 +1,12 @@
 """The one way in which users' files are opened, and the error that names a place in them."""
 
+import itertools
 import json
+import lzma
 import os
 import re
 import sys
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,7 +19,7 @@ Item = TypeVar("Item")
 
 STANDARD_INPUT = "-"
 MAX_LINE_CHARACTERS = 200_000_000
-_COMPRESSIONS = (".gz", ".bz2", ".lzma")
+_COMPRESSIONS = (".gz", ".bz2", ".xz")
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
@@ -61,8 +64,13 @@ def is_json_lines(path: PathLike) -> bool:
 def read_lines(path: PathLike) -> Iterator[tuple[int, str]]:
     """Numbered lines of UTF-8 text, without their endings or a byte-order mark."""
     with _open(path) as stream:
-        lines = iter(lambda: stream.readline(MAX_LINE_CHARACTERS + 1), "")
-        for number, line in enumerate(lines, start=1):
+        for number in itertools.count(1):
+            try:
+                line = stream.readline(MAX_LINE_CHARACTERS + 1)
+            except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+                raise error_at(path, number, f"cannot be read: {error}") from None
+            if not line:
+                return
             if len(line) > MAX_LINE_CHARACTERS:
                 raise error_at(path, number, f"longer than {MAX_LINE_CHARACTERS:,} characters")
             if "\0" in line or (not line.isascii() and _NOT_TEXT.search(line)):

@@ -50,6 +50,15 @@ def test_srl_label_keeps_what_came_before_a_bad_line(run, tmp_path):
     assert len(read_json_lines(tmp_path / "out")) == 12_000
 
 
+@pytest.mark.parametrize("name, line", [("a.txt", '{"sentence": "Hi"}'), ("a.csv", "id,text")])
+def test_srl_label_does_not_take_other_formats_for_text(run, tmp_path, name, line):
+    (tmp_path / name).write_text(line)
+    with pytest.raises(SystemExit, match=f"{name}, line 1: .*--format"):
+        run("srl-label", tmp_path / name)
+    run("srl-label", tmp_path / name, "--format", "text", "--output-file", tmp_path / "out")
+    assert "".join(read_json_lines(tmp_path / "out")[0]["words"]) == line.replace(" ", "")
+
+
 def test_no_command_destroys_a_file_by_mistake(run, tmp_path, esim):
     kept = write_json_lines(tmp_path / "kept.jsonl", [{"sentence": "Ida sang."}])
     (tmp_path / "link").symlink_to(kept)

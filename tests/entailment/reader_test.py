@@ -55,6 +55,7 @@ def test_every_format_gives_the_same_pairs(tmp_path, name, encoding, newline):
         ("a.jsonl", '{"premise": "a", "hypothesis": "b"}', ", line 1: missing field 'gold_label'"),
         ("a.jsonl", "\n", ": empty data set"),
         ("a.csv", "premise,hypothesis,label\n", ": empty data set"),
+        ("a.jsonl.gz", gzip.compress(JSON_LINES.encode())[:-9], r", line \d: cannot be read"),
         ("a.csv", "", ", line 1: empty data set"),
         ("a.csv", "a,b,neutral\n", ", line 1: found no header"),
         ("a.csv", "premise,hypothesis,label\na, too,b,neutral", ", line 2: 4 cells"),
@@ -64,6 +65,7 @@ def test_every_format_gives_the_same_pairs(tmp_path, name, encoding, newline):
         ("a.csv", "premise,hypothesis,label\na,é,neutral".encode("latin-1"), ", line 2: not UTF-8"),
         ("a.csv", "premise,hypothesis,label\n".encode("utf-16"), ", line 1: not UTF-8"),
     ],
+    ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
 )
 def test_bad_input_names_file_line_and_cause(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())

@@ -13,6 +13,7 @@ def test_words_spans_kinds_and_senses():
     assert sentences[3].frames == [Frame(1, spans, "verb", "pick_up", "pick_up.04")]
     assert [frame.kind for frame in sentences[1].frames] == ["auxiliary", "verb"]
     assert [frame.kind for frame in sentences[5].frames] == ["noun", "verb", "adjective"]
+    assert sentences[7].syntax == [("JJ", "(TOP", ")"), ("NN", "(", ")"), ("NFP", "(", "TOP)")]
     assert (sentences[7].words, sentences[7].frames) == (["Good", "morning", ":)"], [])
 
 
