@@ -1,1 +1,1 @@
-"""The recipe of the bundled labeler. `python -m scripts.build_labeler --help` runs all of it."""
+"""Distillation of a labeler. `python -m scripts.build_labeler --help` runs all of it."""

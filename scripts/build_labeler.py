@@ -1,4 +1,4 @@
-"""Trains a teacher, has it label more text, and distils it into the labeler that is bundled.
+"""Trains a teacher, has it label more text, and distils it into a small labeler.
 
 Each step's result is kept in the working folder, so a stopped run goes on where it was.
 """

@@ -44,10 +44,10 @@ def prompts(gold: str, passages: list[str], captions: list[str], count: int) -> 
         re.sub(r" (?=[.,!?;:)%]|n't|'[a-z]{1,2}\b)|(?<=[($]) ", "", " ".join(sentence.words))
         for sentence in read_corpus(gold)
     ]
-    genres = Path(__file__).with_name("prompts.txt").read_text().replace("\n", "\0").split("\0")
+    genres = Path(__file__).with_name("prompts.txt").read_text().splitlines()
     sources = [
         [f"{first} {second}" for first, second in zip(web, web[1:], strict=False)],
-        [prompt.replace("\\n", "\n") for prompt in genres if prompt],
+        [prompt.replace("\\n", "\n") for prompt in genres],
         passages,
         [" ".join(draw.sample(captions, 2)) for _ in captions],
     ]

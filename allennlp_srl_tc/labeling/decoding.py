@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 import numpy
+from scipy.special import softmax
 
 from allennlp_srl_tc.labeling.frames import PREDICATE_ROLE, Span, bio_tags
 
@@ -11,9 +12,13 @@ _CORE_ROLE = re.compile(r"ARG\d")
 
 
 class TagSet:
-    """Numbers the tags as `bio_tags` orders them: 0 is `O`, then the `B-` and the `I-` block."""
+    """Numbers the tags as `bio_tags` orders them: 0 is `O`, then the `B-` and the `I-` block.
 
-    def __init__(self, roles: Sequence[str]) -> None:
+    Decoding drops an argument if one of its tags, or its end, is less likely than `min_confidence`.
+    """
+
+    def __init__(self, roles: Sequence[str], min_confidence: float = 0.0) -> None:
+        self._min_confidence = min_confidence
         self.roles = sorted({*roles, PREDICATE_ROLE})
         self.tags = bio_tags(self.roles)
         self._begin = {role: number for number, role in enumerate(self.roles, start=1)}
@@ -44,7 +49,8 @@ class TagSet:
         scores[rows, predicates] = -numpy.inf
         scores[rows, predicates, begin_predicate] = 0
         scores[~mask, 1:] = -numpy.inf
-        return self._spans(self._paths_without_repeats(scores))
+        probabilities = softmax(scores, axis=2)
+        return self._spans(self._paths_without_repeats(scores), probabilities)
 
     def _paths_without_repeats(self, scores: numpy.ndarray) -> numpy.ndarray:
         """Where a core role starts twice, bans the start that costs less to lose, and goes on."""
@@ -65,17 +71,20 @@ class TagSet:
             better = totals.argmax(axis=0)
             scores[rows], paths[rows] = options[better, each], found[better, each]
 
-    def _spans(self, paths: numpy.ndarray) -> list[tuple[Span, ...]]:
+    def _spans(self, paths: numpy.ndarray, probabilities: numpy.ndarray) -> list[tuple[Span, ...]]:
+        """Works on all rows laid end to end. No span runs into the next, which starts anew."""
         count, length = paths.shape
-        tags = numpy.append(paths, 0)
+        tags, words = paths.ravel(), numpy.arange(paths.size)
+        probabilities = probabilities.reshape(paths.size, -1)
         breaks = numpy.flatnonzero(tags <= len(self.roles))
-        begins = numpy.flatnonzero(tags[breaks])
-        starts = breaks[begins]
+        weakest = numpy.minimum.reduceat(probabilities[words, tags], breaks)
+        begins, ends = tags[breaks], numpy.append(breaks[1:], paths.size)
+        goes_on = probabilities[ends % paths.size, begins + len(self.roles)] * (ends % length > 0)
+        confident = numpy.minimum(weakest, 1 - goes_on) >= self._min_confidence
+        kept = (begins > 0) & (confident | (begins == self._begin[PREDICATE_ROLE]))
+
         frames: list[list[Span]] = [[] for _ in range(count)]
-        found = zip(
-            tags[starts].tolist(), starts.tolist(), breaks[begins + 1].tolist(), strict=True
-        )
-        for tag, start, end in found:
+        for tag, start, end in numpy.stack([begins, breaks, ends], axis=1)[kept].tolist():
             row, first = divmod(start, length)
             frames[row].append((self.roles[tag - 1], first, first + end - start))
         return [tuple(spans) for spans in frames]

@@ -41,6 +41,7 @@ class SrlLabeler(Model):
     role_encoder : Reads the sentence once for each predicate, so it should be small.
     word_encoder : Reads the transformer's words once. Its output is joined to them.
     lexicon : The rolesets that each word can have.
+    min_confidence : Arguments with a tag less likely than this are dropped, since most are wrong.
     syntax_weight : The weight of a second task, predicting the treebank's parts of speech and
         phrase boundaries. Arguments are phrases, and this teaches those on every word.
     case_noise : The share of training sentences turned to upper or lower case.
@@ -56,6 +57,7 @@ class SrlLabeler(Model):
         word_encoder: Optional[Seq2SeqEncoder] = None,
         lexicon: Lazy[Lexicon] = Lazy(Lexicon),  # noqa: B008
         dropout: float = 0.1,
+        min_confidence: float = 0.4,
         syntax_weight: float = 0.0,
         case_noise: float = 0.0,
         initializer: Optional[InitializerApplicator] = None,
@@ -63,7 +65,9 @@ class SrlLabeler(Model):
     ) -> None:
         super().__init__(vocab, **kwargs)
         self.wordpieces = backbone.wordpieces
-        self.tag_set = TagSet(list(vocab.get_token_to_index_vocabulary(ROLES_NAMESPACE)))
+        self.tag_set = TagSet(
+            [*vocab.get_token_to_index_vocabulary(ROLES_NAMESPACE)], min_confidence
+        )
         self.lexicon = lexicon.construct(vocab=vocab)
         self.words = WordStage(backbone.transformer, word_encoder, dropout)
         self.roles = RoleStage(self.words.width, role_encoder, len(self.tag_set.tags), dropout)

@@ -76,3 +76,19 @@ def test_of_two_agents_the_doubtful_one_takes_its_next_best_role():
     scores[0, [0, 2, 2], [1, 1, 2]] = 5, 3, 2
     [found] = tag_set.decode(scores, numpy.ones((1, 3), bool), numpy.array([1]))
     assert found == (("ARG0", 0, 1), ("V", 1, 2), ("ARG1", 2, 3))
+
+
+@given(SEEDS, st.floats(0, 1))
+def test_only_arguments_with_a_doubtful_tag_or_end_are_dropped(seed, threshold):
+    scores = 3 * numpy.random.default_rng(seed).normal(size=(3, 5, len(TAG_SET.tags)))
+    scores[:, :, TAG_SET.tags.index("B-V")] = -numpy.inf
+    arguments = numpy.ones((3, 5), bool), numpy.array([0, 2, 4])
+    everything = TAG_SET.decode(scores, *arguments)
+    found = TagSet(TAG_SET.roles, threshold).decode(scores, *arguments)
+    for row, spans, kept in zip(numpy.exp(scores), everything, found, strict=True):
+        begin, inside = (row / row.sum(axis=1, keepdims=True)).T[[1, 3]]
+        assert kept == tuple(
+            (role, a, b)
+            for role, a, b in spans
+            if role == "V" or min(begin[a], *inside[a + 1 : b], *1 - inside[b : b + 1]) >= threshold
+        )

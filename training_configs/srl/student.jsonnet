@@ -1,4 +1,4 @@
-// The bundled labeler. scripts/build_labeler.py makes its data and runs it; it needs a GPU's speed.
+// A faster labeler, distilled from the teacher. scripts/build_labeler.py makes its data and runs it.
 (import 'labeler.libsonnet') {
   encoder_learning_rate:: 6e-4,
   head_learning_rate:: 2.5e-3,

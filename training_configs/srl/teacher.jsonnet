@@ -1,4 +1,4 @@
-// The accurate tier, and the source of the bundled labeler's extra training data.
+// The accurate tier, and the source of the student's training data.
 (import 'labeler.libsonnet') {
   encoder_learning_rate:: 5e-5,
   model+: {
