@@ -16,7 +16,9 @@ from allennlp_srl_tc.runtime.storage import written_whole
 
 FORMAT_VERSION = 1
 _SCALES_SUFFIX = ".row_scales"
-_LARGE_TABLE = 1_000_000
+_LARGE_MATRIX = 100_000
+# Without VNNI, x86 adds pairs of int8 products in 16 bits. Weights of 7 bits cannot overflow that.
+WEIGHT_LEVELS = 63
 
 State = dict[str, torch.Tensor]
 
@@ -38,11 +40,13 @@ def carried_folder(serialization_dir: str | PathLike[str]) -> Path:
 
 
 def shrink_weights(state: State) -> State:
-    """Large embedding tables as int8 with a scale per row, and everything else as float16."""
+    """A transformer's large matrices as int8 with a scale per row, and the rest as float16."""
     shrunk = {}
     for name, weight in state.items():
-        if "embeddings" in name and weight.numel() > _LARGE_TABLE:
-            scales = weight.abs().amax(dim=1, keepdim=True).clamp_min(1e-12) / 127
+        if "transformer" in name and weight.numel() > _LARGE_MATRIX:
+            # On the levels of the CPU runtime, its own rounding then loses nothing more.
+            levels = 127 if "embeddings" in name else WEIGHT_LEVELS
+            scales = weight.abs().amax(dim=1, keepdim=True).clamp_min(1e-12) / levels
             shrunk[name] = (weight / scales).round().to(torch.int8)
             shrunk[name + _SCALES_SUFFIX] = scales
         else:

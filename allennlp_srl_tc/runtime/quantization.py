@@ -9,8 +9,8 @@ import onnx
 from onnx.helper import make_node, make_opsetid
 from onnx.numpy_helper import from_array, to_array
 
-# Without VNNI, x86 adds pairs of products in 16 bits. Weights of 7 bits cannot overflow that.
-_WEIGHT_LEVELS = 63
+from allennlp_srl_tc.runtime.archives import WEIGHT_LEVELS
+
 _RUNTIME_DOMAIN = "com.microsoft"
 
 
@@ -34,7 +34,7 @@ def quantize(model: onnx.ModelProto, scope: str) -> None:
             quantized_inputs.add(rows)
             nodes += _quantize_rows(rows)
         weights = to_array(constants[matrix])
-        scales = numpy.abs(weights).max(axis=0).clip(min=1e-12) / _WEIGHT_LEVELS
+        scales = numpy.abs(weights).max(axis=0).clip(min=1e-12) / WEIGHT_LEVELS
         added[f"{matrix}/int8"] = numpy.round(weights / scales).astype(numpy.int8)
         added[f"{matrix}/scales"] = scales.astype(numpy.float32)
         operands = [f"{rows}/uint8", f"{matrix}/int8", "int8/step", f"{matrix}/scales", "int8/zero"]

@@ -90,5 +90,6 @@ def test_only_arguments_with_a_doubtful_tag_or_end_are_dropped(seed, threshold):
         assert kept == tuple(
             (role, a, b)
             for role, a, b in spans
-            if role == "V" or min(begin[a], *inside[a + 1 : b], *1 - inside[b : b + 1]) >= threshold
+            if role == "V"
+            or min([begin[a], *inside[a + 1 : b], *1 - inside[b : b + 1]]) >= threshold
         )

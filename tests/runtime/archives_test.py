@@ -14,9 +14,9 @@ def test_an_archive_of_a_later_format_is_refused(tmp_path):
 
 def test_shrunk_weights_expand_to_nearly_the_same():
     torch.manual_seed(0)
-    state = {"embeddings.weight": torch.randn(2000, 600), "bias": torch.randn(5)}
+    state = {"transformer.embeddings.weight": torch.randn(2000, 600), "bias": torch.randn(5)}
     shrunk = shrink_weights(state)
-    assert shrunk["embeddings.weight"].dtype == torch.int8
+    assert shrunk["transformer.embeddings.weight"].dtype == torch.int8
     torch.testing.assert_close(expand_weights(shrunk), state, atol=0.025, rtol=0, check_dtype=False)
 
 
