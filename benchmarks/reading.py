@@ -1,4 +1,4 @@
-"""Reads an SNLI file without tags, with an empty cache and with a warm one, counting the labeling."""
+"""Times reading an SNLI file without tags, with an empty cache and with a warm one."""
 
 import argparse
 import tempfile
