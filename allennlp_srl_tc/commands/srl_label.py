@@ -21,6 +21,7 @@ from allennlp_srl_tc.text.files import (
     located,
     parse_json_object,
     read_filled_lines,
+    suffix_of,
 )
 
 
@@ -85,16 +86,17 @@ def _one_line(text: str) -> str:
 
 def _requests(path: str, file_format: str | None) -> Iterator[Request]:
     as_json = file_format == "jsonl" or (file_format is None and is_json_lines(path))
+    is_table = suffix_of(path) in (".csv", ".tsv")
     for number, line in read_filled_lines(path):
         with located(path, number):
             if not as_json and file_format is None:
-                _check_plain_text(path, line)
+                _check_plain_text(line, is_table)
             request = to_request(parse_json_object(line) if as_json else line)
         yield request
 
 
-def _check_plain_text(path: str, line: str) -> None:
+def _check_plain_text(line: str, is_table: bool) -> None:
     if line.lstrip().startswith('{"'):
         raise InputError("this looks like JSON; pass --format jsonl or --format text")
-    if str(path).lower().endswith((".csv", ".tsv")):
+    if is_table:
         raise InputError("expected a text on each line; --format text labels whole rows")

@@ -1,3 +1,4 @@
+import gzip
 import json
 import subprocess
 import sys
@@ -57,6 +58,12 @@ def test_srl_label_does_not_take_other_formats_for_text(run, tmp_path, name, lin
         run("srl-label", tmp_path / name)
     run("srl-label", tmp_path / name, "--format", "text", "--output-file", tmp_path / "out")
     assert "".join(read_json_lines(tmp_path / "out")[0]["words"]) == line.replace(" ", "")
+
+
+def test_srl_label_refuses_a_compressed_table_too(run, tmp_path):
+    (tmp_path / "a.csv.gz").write_bytes(gzip.compress(b"id,text"))
+    with pytest.raises(SystemExit, match="a.csv.gz, line 1: .*--format text"):
+        run("srl-label", tmp_path / "a.csv.gz")
 
 
 def test_no_command_destroys_a_file_by_mistake(run, tmp_path, esim):
