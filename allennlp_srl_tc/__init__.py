@@ -1,15 +1,30 @@
 """Explicit semantics for AllenNLP. Importing this package registers all of its components."""
 
+from allennlp_srl_tc.commands.fes_annotate import FesAnnotate
 from allennlp_srl_tc.commands.srl_label import SrlLabel
+from allennlp_srl_tc.encoding.characters import WordBytesEncoder, WordBytesIndexer
+from allennlp_srl_tc.encoding.elmo import ElmoWords
+from allennlp_srl_tc.encoding.transformer import TransformerWords
+from allennlp_srl_tc.encoding.vectors import FixedVectors
+from allennlp_srl_tc.encoding.wordpieces import WordPieceIndexer
 from allennlp_srl_tc.entailment.model import SrlEsim
 from allennlp_srl_tc.entailment.predictor import SrlEsimPredictor
 from allennlp_srl_tc.entailment.reader import SrlSnliReader
+from allennlp_srl_tc.fes.extractor import EventExtractor
+from allennlp_srl_tc.fes.model import FesLm
+from allennlp_srl_tc.fes.predictor import FesLmPredictor
+from allennlp_srl_tc.fes.reader import FesReader, StoryClozeReader
 from allennlp_srl_tc.labeling.labeler import Labeler
 from allennlp_srl_tc.labeling.model import SrlLabeler
 from allennlp_srl_tc.labeling.predictor import SrlLabelerPredictor
 from allennlp_srl_tc.labeling.reader import PropBankReader
+from allennlp_srl_tc.reading.model import SrlBidaf
+from allennlp_srl_tc.reading.predictor import OfficialSquadPredictor, SrlBidafPredictor
+from allennlp_srl_tc.reading.reader import SrlSquadReader
+from allennlp_srl_tc.reading.spans import score_squad
 from allennlp_srl_tc.runtime.compatibility import ReduceOnPlateau
-from allennlp_srl_tc.runtime.recurrent import PaddedLstm
+from allennlp_srl_tc.runtime.optimizers import FusedAdamW
+from allennlp_srl_tc.runtime.recurrent import PaddedGru, PaddedLstm
 from allennlp_srl_tc.tagging.embedder import SrlEmbedding
 from allennlp_srl_tc.tagging.indexer import SrlTagIndexer
 from allennlp_srl_tc.tagging.wrapper import SrlTaggedReader
@@ -19,6 +34,25 @@ from allennlp_srl_tc.text.words import WordTokenizer
 __all__ = [
     "InputError",
     "Labeler",
+    "PaddedGru",
+    "TransformerWords",
+    "WordPieceIndexer",
+    "WordBytesEncoder",
+    "WordBytesIndexer",
+    "ElmoWords",
+    "SrlBidaf",
+    "OfficialSquadPredictor",
+    "SrlBidafPredictor",
+    "SrlSquadReader",
+    "score_squad",
+    "FesAnnotate",
+    "EventExtractor",
+    "FesLm",
+    "FesLmPredictor",
+    "FesReader",
+    "StoryClozeReader",
+    "FusedAdamW",
+    "FixedVectors",
     "PaddedLstm",
     "PropBankReader",
     "ReduceOnPlateau",

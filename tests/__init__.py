@@ -2,12 +2,15 @@ import json
 from pathlib import Path
 
 from allennlp.commands.train import train_model_from_file
+from allennlp.predictors import Predictor
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "fixtures"
 CONFIGS = ROOT / "training_configs"
 CONLL = FIXTURES / "propbank" / "yard.gold_conll"
 ESIM = FIXTURES / "snli" / "esim_tiny.jsonnet"
+BIDAF = FIXTURES / "squad" / "bidaf_tiny.jsonnet"
+FES = FIXTURES / "fes" / "stories_tiny.jsonnet"
 
 
 def train(config, folder, overrides=None, **options):
@@ -23,3 +26,18 @@ def write_json_lines(path, records):
 
 def read_json_lines(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def write_config(folder, config, changes):
+    """A config that adds a jsonnet object to another."""
+    file = folder / "changed.jsonnet"
+    file.write_text(f"(import {json.dumps(str(config))}) + {changes}")
+    return file
+
+
+def metrics_of(archive):
+    return json.loads(archive.with_name("metrics.json").read_text())
+
+
+def load_predictor(archive, name=None, **options):
+    return Predictor.from_path(archive, name, import_plugins=False, **options)

@@ -1,11 +1,13 @@
 import os
+import sys
 
 import pytest
 import torch
 import transformers
+from allennlp import commands
 from hypothesis import settings
 
-from tests import CONFIGS, CONLL, FIXTURES, ROOT, train
+from tests import CONFIGS, CONLL, FES, FIXTURES, ROOT, train
 
 settings.register_profile("quick", max_examples=150, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -86,3 +88,18 @@ def labeled_sentences(monkeypatch):
 
     monkeypatch.setattr(Engine, "__call__", record)
     return seen
+
+
+@pytest.fixture
+def run(monkeypatch):
+    def command(*words):
+        monkeypatch.setattr(sys, "argv", ["allennlp", *map(str, words)])
+        commands.main()
+
+    return command
+
+
+@pytest.fixture(scope="session")
+def fes_lm(tmp_path_factory):
+    """The archive of an FES-LM that knows the fixture's stories by heart."""
+    return train(FES, tmp_path_factory.mktemp("fes_lm"))

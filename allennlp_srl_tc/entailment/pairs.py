@@ -11,8 +11,8 @@ from allennlp_srl_tc.text.files import (
     read_filled_lines,
     read_json_lines,
 )
-from allennlp_srl_tc.text.tables import column_name, read_table
-from allennlp_srl_tc.text.words import is_blank
+from allennlp_srl_tc.text.records import field, text_field
+from allennlp_srl_tc.text.tables import read_table
 
 LABELS = ("entailment", "contradiction", "neutral")
 NO_CONSENSUS = "-"
@@ -35,12 +35,13 @@ def read_rows(path: PathLike) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def pair_of(row: Mapping[str, Any]) -> tuple[str, str]:
-    return _sentence(row, _PREMISE), _sentence(row, _HYPOTHESIS)
+    limit = MAX_SENTENCE_CHARACTERS
+    return text_field(row, _PREMISE, limit), text_field(row, _HYPOTHESIS, limit)
 
 
 def label_of(row: Mapping[str, Any], labels: Collection[str]) -> str:
     """One of `labels`, whatever its case in the file, or `NO_CONSENSUS`."""
-    value = _value(row, _LABEL)
+    value = field(row, _LABEL)
     spelled = str(value).strip().lower()
     for label in (*labels, NO_CONSENSUS):
         if label.lower() == spelled:
@@ -49,22 +50,3 @@ def label_of(row: Mapping[str, Any], labels: Collection[str]) -> str:
         f"unknown label {value!r}; expected {', '.join(labels)} or {NO_CONSENSUS} "
         "(the reader's 'labels' option names others)"
     )
-
-
-def _sentence(row: Mapping[str, Any], names: tuple[str, ...]) -> str:
-    text = _value(row, names)
-    if not isinstance(text, str) or is_blank(text):
-        raise InputError(f"expected the {names[0]} to be a text with words, got {text!r:.40}")
-    if len(text) > MAX_SENTENCE_CHARACTERS:
-        raise InputError(f"the {names[0]} is longer than {MAX_SENTENCE_CHARACTERS:,} characters")
-    return text
-
-
-def _value(row: Mapping[str, Any], names: tuple[str, ...]) -> Any:
-    for name in names:
-        if name in row:
-            return row[name]
-    for key, value in row.items():
-        if column_name(key) in names:
-            return value
-    raise InputError(f"missing field {names[0]!r} (or {names[1]!r}); found {list(row)}")

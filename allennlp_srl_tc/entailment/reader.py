@@ -5,12 +5,10 @@ from typing import Any, Optional
 
 from allennlp.data import DatasetReader, Field, Instance, TokenIndexer, Tokenizer
 from allennlp.data.fields import LabelField, TextField
-from allennlp.data.token_indexers import SingleIdTokenIndexer
 from overrides import overrides
 
 from allennlp_srl_tc.entailment.pairs import LABELS, NO_CONSENSUS, label_of, pair_of, read_rows
 from allennlp_srl_tc.tagging.alignment import find_transformer_tokenizer
-from allennlp_srl_tc.tagging.indexer import SrlTagIndexer
 from allennlp_srl_tc.tagging.reader import TaggingReader
 from allennlp_srl_tc.text.files import PathLike, located, require_any
 from allennlp_srl_tc.text.words import WordTokenizer
@@ -43,10 +41,7 @@ class SrlSnliReader(TaggingReader):
     ) -> None:
         super().__init__(**kwargs)
         self._tokenizer = tokenizer or WordTokenizer()
-        self._token_indexers = token_indexers or {
-            "tokens": SingleIdTokenIndexer(lowercase_tokens=True),
-            **({"srl": SrlTagIndexer()} if self._tagger else {}),
-        }
+        self._token_indexers = token_indexers or self.default_indexers()
         self._labels = [str(label) for label in labels or LABELS]
         self._transformer_tokenizer = find_transformer_tokenizer(self)
 

@@ -12,9 +12,6 @@ from allennlp_srl_tc.labeling.wordpieces import WINDOW_WORDS, WordPieces
 from allennlp_srl_tc.runtime.archives import carried_folder
 from allennlp_srl_tc.runtime.storage import written_whole
 
-# The plain attention exports to ONNX, and sentences are too short to gain from a fused one.
-_ATTENTION = {"attn_implementation": "eager"}
-
 
 class Backbone(FromParams):
     """Loads a transformer from Hugging Face for training, or rebuilds it inside an archive.
@@ -26,6 +23,7 @@ class Backbone(FromParams):
     changes : Settings of the transformer to replace. With fewer `num_hidden_layers` or a smaller
         `intermediate_size`, it starts from the leading part of the pretrained weights.
     special_tokens : Whether to surround each sentence with tokens such as `[CLS]` and `[SEP]`.
+    attention : `eager` exports to ONNX; `sdpa` is quicker on long inputs, where a model has it.
     """
 
     def __init__(
@@ -34,10 +32,11 @@ class Backbone(FromParams):
         changes: dict[str, Any] | None = None,
         special_tokens: bool = True,
         serialization_dir: str | None = None,
+        attention: str = "eager",
     ) -> None:
         file = carried_folder(serialization_dir) / "backbone.json" if serialization_dir else None
         if pretrained_file is not None:
-            self.transformer = _load_pretrained(pretrained_file, changes or {})
+            self.transformer = _load_pretrained(pretrained_file, changes or {}, attention)
             tokenizer = transformers.AutoTokenizer.from_pretrained(pretrained_file)
             config = self.transformer.config.to_dict()
             del config["_name_or_path"]
@@ -49,37 +48,39 @@ class Backbone(FromParams):
             saved = json.loads(file.read_text())
             config = transformers.AutoConfig.for_model(**saved["config"])
             with transformers.modeling_utils.no_init_weights():
-                self.transformer = _build(config)
+                self.transformer = _build(config, attention)
         else:
             raise ConfigurationError(
                 "The backbone needs a 'pretrained_file', such as roberta-base."
             )
 
         # RoBERTa keeps two positions for itself.
-        max_pieces = self.transformer.config.max_position_embeddings - 2
-        if max_pieces < WINDOW_WORDS + 2:
+        self.max_pieces = self.transformer.config.max_position_embeddings - 2
+        if self.max_pieces < WINDOW_WORDS + 2:
             raise ConfigurationError(
                 f"The backbone must take {WINDOW_WORDS + 4} or more positions."
             )
-        self.wordpieces = WordPieces(saved["tokenizer"], max_pieces, special_tokens)
+        self.wordpieces = WordPieces(saved["tokenizer"], self.max_pieces, special_tokens)
 
 
-def _build(config: Any) -> Any:
+def _build(config: Any, attention: str) -> Any:
+    # Given none, the library takes `sdpa` for the models that have it.
+    chosen = None if attention == "sdpa" else attention
     transformer = transformers.AutoModel.from_config(
-        config, torch_dtype=torch.float32, **_ATTENTION
+        config, torch_dtype=torch.float32, attn_implementation=chosen
     )
     transformer.pooler = None  # It would get no gradient, which distributed training refuses.
     return transformer
 
 
-def _load_pretrained(name: str, changes: dict[str, Any]) -> Any:
+def _load_pretrained(name: str, changes: dict[str, Any], attention: str) -> Any:
     pretrained = transformers.AutoModel.from_pretrained(name)
     unknown = [key for key in changes if not hasattr(pretrained.config, key)]
     if unknown:
         raise ConfigurationError(f"{name} has no settings named {unknown}.")
     pretrained.config.update(changes)
     with transformers.modeling_utils.no_init_weights():
-        transformer = _build(pretrained.config)
+        transformer = _build(pretrained.config, attention)
     weights = pretrained.state_dict()
     transformer.load_state_dict(
         {

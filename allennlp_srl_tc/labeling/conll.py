@@ -1,5 +1,6 @@
 """Sentences in CoNLL-2012 columns, as OntoNotes and PropBank's other corpora come."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -26,15 +27,28 @@ _CELL = re.compile(r"((?:\([^()*]+)*)\*(\)*)")
 
 def read_blocks(path: PathLike) -> Iterator[Block]:
     """The numbered lines of each sentence."""
+    return (block for _, block in _numbered_blocks(path))
+
+
+def read_documents(path: PathLike) -> Iterator[list[Block]]:
+    """The sentences of each document, which a line `#begin document` opens."""
+    for _, group in itertools.groupby(_numbered_blocks(path), lambda entry: entry[0]):
+        yield [block for _, block in group]
+
+
+def _numbered_blocks(path: PathLike) -> Iterator[tuple[int, Block]]:
     block: Block = []
+    document = 0
     for number, line in read_lines(path):
         if line.strip() and not line.lstrip().startswith("#"):
             block.append((number, line))
-        elif block:
-            yield block
+            continue
+        if block:
+            yield document, block
             block = []
+        document += line.lstrip("# ").startswith("begin document")
     if block:
-        yield block
+        yield document, block
 
 
 def parse_block(path: PathLike, block: Block) -> Annotated:

@@ -1,5 +1,6 @@
 """Frames, their BIO tags, and the paper's rule for choosing one frame in each sentence."""
 
+import itertools
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -80,12 +81,29 @@ def choose_spans(
     frames: Iterable[Frame], sentences: Sequence[tuple[int, int]], kinds: Collection[str]
 ) -> list[Span]:
     """The paper's rule: in each sentence, the frame that tags most words, the earliest on a tie."""
+    return choose_layers(frames, sentences, kinds, 1)[0]
+
+
+def choose_layers(
+    frames: Iterable[Frame],
+    sentences: Sequence[tuple[int, int]],
+    kinds: Collection[str],
+    count: int,
+) -> list[list[Span]]:
+    """The spans that the paper's rule chooses, those it would choose next, and so on."""
     starts = [start for start, _ in sentences]
-    best: dict[int, tuple[int, int, tuple[Span, ...]]] = {}
-    for frame in frames:
-        if frame.kind in kinds:
-            sentence = bisect_right(starts, frame.predicate)
-            tagged = sum(end - start for _, start, end in frame.spans)
-            entry = (tagged, -frame.predicate, frame.spans)
-            best[sentence] = max(entry, best.get(sentence, entry))
-    return [span for sentence in sorted(best) for span in best[sentence][2]]
+    ranked = sorted(
+        (
+            bisect_right(starts, frame.predicate),
+            sum(start - end for _, start, end in frame.spans),
+            frame.predicate,
+            frame.spans,
+        )
+        for frame in frames
+        if frame.kind in kinds
+    )
+    layers: list[list[Span]] = [[] for _ in range(count)]
+    for _, entries in itertools.groupby(ranked, lambda entry: entry[0]):
+        for layer, entry in zip(layers, entries, strict=False):
+            layer += entry[-1]
+    return layers

@@ -1,6 +1,5 @@
 """Finds a labeler's archive, loads it once, and copies it into the archives that depend on it."""
 
-import hashlib
 import importlib
 import shutil
 import tarfile
@@ -15,7 +14,7 @@ from allennlp.models.archival import CONFIG_NAME, archive_model, get_weights_pat
 
 from allennlp_srl_tc.labeling.engine import Engine, OnePassEngine
 from allennlp_srl_tc.labeling.model import SrlLabeler
-from allennlp_srl_tc.runtime.archives import carried_folder
+from allennlp_srl_tc.runtime.archives import carried_copy
 from allennlp_srl_tc.runtime.storage import digest, written_whole
 from allennlp_srl_tc.text.files import PathLike, error_at, local_path
 
@@ -42,9 +41,7 @@ def carry_labeler(archive: PathLike | None, serialization_dir: PathLike | None) 
     """The copy of a labeler inside a training run or a loaded archive, made if it is not there."""
     if serialization_dir is None:
         return archive
-    # Named after the config's value, so that overriding that value does load another labeler.
-    name = hashlib.sha256(str(archive or "").encode()).hexdigest()[:12]
-    copy = carried_folder(serialization_dir) / f"labeler-{name}.tar.gz"
+    copy = carried_copy(serialization_dir, "labeler", str(archive or ""), ".tar.gz")
     if not copy.exists():
         source = _find(archive)
         with written_whole(copy) as scratch:

@@ -10,6 +10,7 @@ from allennlp.modules import Seq2SeqEncoder
 from torch import Tensor, nn
 
 from allennlp_srl_tc.labeling.frames import KINDS
+from allennlp_srl_tc.runtime.devices import gpu_training_precision
 
 _FARTHEST_DISTANCE = 16
 _SENSE_WIDTH = 64
@@ -35,8 +36,7 @@ class WordStage(nn.Module):
         self, piece_ids: Tensor, piece_mask: Tensor, first: Tensor, last: Tensor, word_mask: Tensor
     ) -> tuple[Tensor, Tensor]:
         """Returns states (sentences, words, width) and scores (sentences, words, 1 + kinds)."""
-        mixed = self.training and piece_ids.is_cuda and torch.cuda.is_bf16_supported(False)
-        with torch.autocast(piece_ids.device.type, torch.bfloat16, enabled=mixed):
+        with gpu_training_precision(piece_ids.device, self.training):
             pieces = self.transformer(input_ids=piece_ids, attention_mask=piece_mask.long())[0]
         pieces = pieces.float()
         rows = torch.arange(pieces.size(0), device=pieces.device).unsqueeze(1)

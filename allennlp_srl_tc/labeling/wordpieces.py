@@ -57,6 +57,16 @@ class WordPieces:
             list(itertools.accumulate(map(len, pieces), initial=len(self._opening))),
         )
 
+    def template(self, texts: int) -> list[tuple[int | None, int]]:
+        """The id and type of each special token around one or two texts. `None` is a text."""
+        probe = self._tokenizer.encode(*[" ."] * texts)
+        entries = zip(probe.ids, probe.special_tokens_mask, probe.type_ids, strict=True)
+        template: list[tuple[int | None, int]] = []
+        for piece, special, type_id in entries:
+            if special or template[-1:] != [(None, type_id)]:
+                template.append((piece if special else None, type_id))
+        return template
+
     def _split_word(self, word: str) -> list[int]:
         if len(self._remembered) > _REMEMBERED_WORDS:
             self._remembered = {}

@@ -5,6 +5,7 @@ config says and after Ctrl-C too, and skips hidden names when it reads the vocab
 `include_in_archive` offers neither guarantee.
 """
 
+import hashlib
 import json
 from os import PathLike
 from pathlib import Path
@@ -37,6 +38,12 @@ def carried_folder(serialization_dir: str | PathLike[str]) -> Path:
             f"{FORMAT_VERSION}. Upgrade allennlp_srl_tc."
         )
     return folder
+
+
+def carried_copy(serialization_dir: str | PathLike[str], kind: str, name: str, suffix: str) -> Path:
+    """Where the copy of what a config names is kept. Overriding that name finds no copy."""
+    key = hashlib.sha256(name.encode()).hexdigest()[:12]
+    return carried_folder(serialization_dir) / f"{kind}-{key}{suffix}"
 
 
 def shrink_weights(state: State) -> State:

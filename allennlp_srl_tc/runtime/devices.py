@@ -1,6 +1,8 @@
-"""The choice of a device."""
+"""The choice of a device and of a precision."""
 
 import re
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
 
 import torch
 from allennlp.common.checks import ConfigurationError
@@ -22,3 +24,22 @@ def resolve_device(device: str | int = "auto") -> torch.device:
             f"Device {device!r} was asked for, but this process can use {gpus} GPUs."
         )
     return torch.device("cuda", int(match[1]) if match[1] else torch.cuda.current_device())
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether the hardware has instructions for it. Emulated, it is slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def bfloat16_if(wanted: bool, device: torch.device) -> AbstractContextManager[Any]:
+    """Mixed precision, where it is wanted and the hardware has it."""
+    if wanted and has_bfloat16(device):
+        return torch.autocast(device.type, torch.bfloat16)
+    return nullcontext()
+
+
+def gpu_training_precision(device: torch.device, training: bool) -> AbstractContextManager[Any]:
+    """A transformer always trains in mixed precision on a GPU."""
+    return bfloat16_if(training and device.type == "cuda", device)

@@ -1,20 +1,22 @@
-"""An LSTM that is quick on the CPU."""
+"""Recurrent encoders that are quick on the CPU."""
 
 from typing import Any
 
 import torch
-from allennlp.modules.seq2seq_encoders import LstmSeq2SeqEncoder, Seq2SeqEncoder
+from allennlp.modules.seq2seq_encoders import (
+    GruSeq2SeqEncoder,
+    LstmSeq2SeqEncoder,
+    PytorchSeq2SeqWrapper,
+    Seq2SeqEncoder,
+)
 from overrides import overrides
 
 
-@Seq2SeqEncoder.register("padded_lstm")
-class PaddedLstm(LstmSeq2SeqEncoder):
-    """AllenNLP's `lstm`, with the same options, weights and results, but without packing.
+class _Padded(PytorchSeq2SeqWrapper):
+    """Gives the packed result without packing.
 
     PyTorch's fused CPU kernel and its ONNX exporter need padded input. The backward direction
     would then read the padding first, so each sequence is reversed within its own length instead.
-
-    Registered as a `Seq2SeqEncoder` with name "padded_lstm".
     """
 
     _module: Any
@@ -26,7 +28,7 @@ class PaddedLstm(LstmSeq2SeqEncoder):
         if inputs.is_cuda or self.stateful or hidden_state is not None or mask is None:
             return super().forward(inputs, mask, hidden_state)
 
-        lstm = self._module
+        rnn = self._module
         rows, length = mask.shape
         positions = torch.arange(length).unsqueeze(0)
         mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)
@@ -35,12 +37,12 @@ class PaddedLstm(LstmSeq2SeqEncoder):
         def reverse(states: torch.Tensor) -> torch.Tensor:
             return states.flatten(0, 1).index_select(0, order).view(rows, length, states.size(2))
 
-        directions = iter(lstm.all_weights)
-        for layer in range(lstm.num_layers):
+        directions = iter(rnn.all_weights)
+        for layer in range(rnn.num_layers):
             if layer:
-                inputs = torch.dropout(inputs, lstm.dropout, self.training)
+                inputs = torch.dropout(inputs, rnn.dropout, self.training)
             outputs = [self._run(inputs, next(directions))]
-            if lstm.bidirectional:
+            if rnn.bidirectional:
                 outputs.append(reverse(self._run(reverse(inputs), next(directions))))
             inputs = torch.cat(outputs, dim=2)
         return inputs * mask.unsqueeze(2)
@@ -48,9 +50,11 @@ class PaddedLstm(LstmSeq2SeqEncoder):
     def _run(self, inputs: torch.Tensor, weights: list[torch.Tensor]) -> torch.Tensor:
         """One direction of one layer."""
         start = inputs.new_zeros(1, inputs.size(0), self._module.hidden_size)
-        return torch.lstm(
+        is_lstm = self._module.mode == "LSTM"
+        cells: Any = torch.lstm if is_lstm else torch.gru
+        return cells(
             inputs,
-            (start, start),
+            (start, start) if is_lstm else start,
             weights,
             has_biases=self._module.bias,
             num_layers=1,
@@ -59,3 +63,19 @@ class PaddedLstm(LstmSeq2SeqEncoder):
             bidirectional=False,
             batch_first=True,
         )[0]
+
+
+@Seq2SeqEncoder.register("padded_lstm")
+class PaddedLstm(_Padded, LstmSeq2SeqEncoder):
+    """AllenNLP's `lstm`, with the same options, weights and results.
+
+    Registered as a `Seq2SeqEncoder` with name "padded_lstm".
+    """
+
+
+@Seq2SeqEncoder.register("padded_gru")
+class PaddedGru(_Padded, GruSeq2SeqEncoder):
+    """AllenNLP's `gru`, with the same options, weights and results.
+
+    Registered as a `Seq2SeqEncoder` with name "padded_gru".
+    """

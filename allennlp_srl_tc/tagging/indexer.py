@@ -1,7 +1,9 @@
 """Tokens that carry a role tag, and their indexer."""
 
+import operator
 from collections.abc import Sequence
 
+import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
@@ -11,18 +13,26 @@ from overrides import overrides
 NAMESPACE = "srl_roles"
 # Stock models take the first array named `tokens` for the words, and a `mask` for the field's.
 _KEY = "tag_ids"
+_token_values = operator.attrgetter(*Token.__slots__)
 
 
 class TaggedToken(Token):
-    """A copy of a token, with its `srl_tag` and all the tags that it could have had."""
+    """A copy of a token, with its tag in each frame and all the tags that it could have had."""
 
-    __slots__ = ["inventory", "srl_tag"]
+    __slots__ = ["inventory", "srl_tags"]
 
-    def __init__(self, token: Token, srl_tag: str, inventory: Sequence[str]) -> None:
-        for name in Token.__slots__:
-            setattr(self, name, getattr(token, name, None))  # spaCy's tokens lack a few.
-        self.srl_tag = srl_tag
+    def __init__(self, token: Token, srl_tags: tuple[str, ...], inventory: Sequence[str]) -> None:
+        if isinstance(token, Token):
+            super().__init__(*_token_values(token))
+        else:  # spaCy's tokens lack a few.
+            super().__init__(*(getattr(token, name, None) for name in Token.__slots__))
+        self.srl_tags = srl_tags
         self.inventory = inventory
+
+    @property
+    def srl_tag(self) -> str:
+        """The tag in the frame that the paper's rule chooses."""
+        return self.srl_tags[0]
 
 
 @TokenIndexer.register("srl_tags")
@@ -37,6 +47,7 @@ class SrlTagIndexer(TokenIndexer):
     def __init__(self, namespace: str = NAMESPACE, token_min_padding_length: int = 0) -> None:
         super().__init__(token_min_padding_length)
         self.namespace = namespace
+        self._frames = 1  # Kept for the empty texts that pad a list field.
 
     @overrides
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
@@ -46,8 +57,19 @@ class SrlTagIndexer(TokenIndexer):
 
     @overrides
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
-        tags = (_tagged(token).srl_tag for token in tokens)
-        return {_KEY: [vocabulary.get_token_index(tag, self.namespace) for tag in tags]}
+        layers = zip(*(_tagged(token).srl_tags for token in tokens), strict=True)
+        ids = [[vocabulary.get_token_index(tag, self.namespace) for tag in tags] for tags in layers]
+        self._frames = len(ids) or self._frames
+        return {_KEY: ids[0] if len(ids) == 1 else list(zip(*ids, strict=True))}
+
+    @overrides
+    def as_padded_tensor_dict(
+        self, tokens: IndexedTokenList, padding_lengths: dict[str, int]
+    ) -> dict[str, torch.Tensor]:
+        """Of shape (words,) for one frame, and (words, frames) for more."""
+        ids = tokens[_KEY]
+        padding = (0,) * self._frames if self._frames > 1 else 0
+        return {_KEY: torch.tensor([*ids, *[padding] * (padding_lengths[_KEY] - len(ids))]).long()}
 
     @overrides
     def get_empty_token_list(self) -> IndexedTokenList:

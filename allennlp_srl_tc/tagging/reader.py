@@ -1,26 +1,30 @@
 """What all readers that attach role tags share."""
 
 import itertools
+import random
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Union
 
 from allennlp.common.checks import ConfigurationError
-from allennlp.data import DatasetReader, Field, Instance
+from allennlp.data import DatasetReader, Field, Instance, TokenIndexer
 from allennlp.data.fields import ListField, TextField
+from allennlp.data.token_indexers import SingleIdTokenIndexer
 from overrides import overrides
 
-from allennlp_srl_tc.labeling.frames import VERB, spans_to_tags
+from allennlp_srl_tc.labeling.frames import VERB
 from allennlp_srl_tc.labeling.labeler import Labeler
 from allennlp_srl_tc.labeling.loading import carry_labeler
 from allennlp_srl_tc.runtime import storage
 from allennlp_srl_tc.runtime.archives import carried_folder
 from allennlp_srl_tc.runtime.streams import chunks
 from allennlp_srl_tc.tagging.alignment import project, segments
-from allennlp_srl_tc.tagging.indexer import TaggedToken
-from allennlp_srl_tc.tagging.tagger import RoleTagger
+from allennlp_srl_tc.tagging.indexer import SrlTagIndexer, TaggedToken
+from allennlp_srl_tc.tagging.spacy_tagger import EntityTagger, PartOfSpeechTagger
+from allennlp_srl_tc.tagging.tagger import RoleTagger, Tagger
 
 _INSTANCES_PER_CHUNK = 4096
+_SPACY_TAGGERS = {"pos": PartOfSpeechTagger, "entities": EntityTagger}
 
 
 class TaggingReader(DatasetReader):
@@ -38,6 +42,9 @@ class TaggingReader(DatasetReader):
     label_missing : Whether a text that is not in `frames` is labeled, or refused.
     cache : Whether to keep the frames of data sets on disk.
     cache_directory : Where to keep them; by default `$SRL_TC_CACHE` or `~/.allennlp/srl_tc`.
+    tags : `roles`, or spaCy's `pos` or `entities` in their place.
+    max_frames : How many frames of each sentence to keep, longest first. The paper keeps one.
+    shuffle_tags : Whether to deal each text's tags to its words at random, as a control.
     """
 
     # Set by subclasses whose tokens are a transformer's wordpieces.
@@ -54,6 +61,9 @@ class TaggingReader(DatasetReader):
         label_missing: bool = False,
         cache: bool = True,
         cache_directory: str | None = None,
+        tags: str = "roles",
+        max_frames: int = 1,
+        shuffle_tags: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -62,15 +72,28 @@ class TaggingReader(DatasetReader):
         if self.serialization_dir is not None:
             carried_folder(self.serialization_dir)  # Writes or checks the format version.
         self._fields = fields
-        self._tagger = None
-        if srl:
+        self._max_frames = max_frames
+        self._shuffle_tags = shuffle_tags
+        self._tagger: Tagger | None = None
+        if tags != "roles" and tags not in _SPACY_TAGGERS:
+            raise ConfigurationError(f"Expected roles, pos or entities as tags, got {tags!r}.")
+        if max_frames < 1 or (max_frames > 1 and tags != "roles"):
+            raise ConfigurationError("max_frames must be at least 1, and above 1 only for roles.")
+        if srl and tags in _SPACY_TAGGERS:
+            self._tagger = _SPACY_TAGGERS[tags]()
+        elif srl:
             self._tagger = RoleTagger(
                 Labeler.load(carry_labeler(labeler, self.serialization_dir), device),
                 [VERB] if kinds is None else kinds,
+                max_frames,
                 Path(cache_directory or storage.cache_directory()).expanduser() if cache else None,
                 [frames] if isinstance(frames, str) else frames or [],
                 label_missing,
             )
+
+    def default_indexers(self) -> dict[str, TokenIndexer]:
+        words: dict[str, TokenIndexer] = {"tokens": SingleIdTokenIndexer(lowercase_tokens=True)}
+        return words | {"srl": SrlTagIndexer()} if self._tagger else words
 
     def read_untagged(self, file_path: Any) -> Iterable[Instance]:
         """This process's share of the instances."""
@@ -93,20 +116,22 @@ class TaggingReader(DatasetReader):
         """Tags untagged instances in place, all in one batch."""
         if self._tagger is None:
             return instances
-        fields = [field for instance in instances for field in self._text_fields(instance)]
-        parts = [list(segments(field.tokens, self._transformer_tokenizer)) for field in fields]
+        # Instances may share a field, as the questions about a passage do.
+        shared = {id(field): field for each in instances for field in self._text_fields(each)}
+        parts = [list(segments(f.tokens, self._transformer_tokenizer)) for f in shared.values()]
         texts = [segment.words for field_parts in parts for segment in field_parts]
-        found = iter(self._tagger.spans(texts, for_data_set))
+        found = iter(self._tagger.layers(texts, for_data_set))
         inventory = self._tagger.inventory(for_data_set)
-        for field, field_parts in zip(fields, parts, strict=True):
-            tags = ["O"] * len(field)
-            for start, _, owners in field_parts:
-                spans = project(next(found), owners)
-                tags[start : start + len(owners)] = spans_to_tags(spans, len(owners))
-            field.tokens = [
-                TaggedToken(token, tag, inventory)
-                for token, tag in zip(field.tokens, tags, strict=True)
-            ]
+        for field, field_parts in zip(shared.values(), parts, strict=True):
+            tags: list[tuple[str, ...]] = [("O",) * self._max_frames] * len(field)
+            for start, words, owners in field_parts:
+                layers = (project(spans, owners) for spans in next(found))
+                columns = (self._tagger.to_tags(spans, len(owners)) for spans in layers)
+                own = list(zip(*columns, strict=True))
+                if self._shuffle_tags:
+                    random.Random(" ".join(words)).shuffle(own)
+                tags[start : start + len(owners)] = own
+            field.tokens = list(map(TaggedToken, field.tokens, tags, itertools.repeat(inventory)))
         return instances
 
     def _text_fields(self, instance: Instance) -> list[TextField]:

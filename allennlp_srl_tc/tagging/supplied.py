@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Collection, Iterable, Sequence
 
 from allennlp_srl_tc.labeling.corpus import read_corpus
-from allennlp_srl_tc.labeling.frames import Annotated, Span, choose_spans
+from allennlp_srl_tc.labeling.frames import Annotated, Span, choose_layers
 from allennlp_srl_tc.tagging.alignment import owners_by_characters, project, squeeze
 from allennlp_srl_tc.text.files import PathLike
 from allennlp_srl_tc.text.sentences import split_sentences
@@ -13,25 +13,26 @@ from allennlp_srl_tc.text.sentences import split_sentences
 class SuppliedFrames:
     """Finds a text by its characters, so the file may split words otherwise than the reader."""
 
-    def __init__(self, paths: Iterable[PathLike], kinds: Collection[str]) -> None:
+    def __init__(self, paths: Iterable[PathLike], kinds: Collection[str], max_frames: int) -> None:
         self.roles: set[str] = set()
-        self._texts: dict[str, dict[tuple[str, ...], list[Span]]] = {}
+        self._texts: dict[str, dict[tuple[str, ...], list[list[Span]]]] = {}
         for path in paths:
             for text in read_corpus(path):
-                spans = choose_spans(text.frames, _sentences(text), kinds)
+                layers = choose_layers(text.frames, _sentences(text), kinds, max_frames)
                 spellings = self._texts.setdefault(squeeze("".join(text.words)), {})
-                spellings.setdefault(tuple(text.words), spans)
+                spellings.setdefault(tuple(text.words), layers)
                 self.roles.update(role for frame in text.frames for role, _, _ in frame.spans)
 
-    def spans(self, tokens: Sequence[str]) -> list[Span] | None:
+    def layers(self, tokens: Sequence[str]) -> list[list[Span]] | None:
         """The chosen spans over these tokens, or `None` if the text was not supplied."""
         spellings = self._texts.get(squeeze("".join(tokens)))
         if spellings is None:
             return None
         if tuple(tokens) in spellings:
             return spellings[tuple(tokens)]
-        words, spans = next(iter(spellings.items()))
-        return project(spans, owners_by_characters(words, tokens))
+        words, layers = next(iter(spellings.items()))
+        owners = owners_by_characters(words, tokens)
+        return [project(spans, owners) for spans in layers]
 
 
 def _sentences(text: Annotated) -> list[tuple[int, int]]:

@@ -1,22 +1,49 @@
-"""One role tag for each word of a text."""
+"""Role tags for each word of a text."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from overrides import overrides
+
 from allennlp_srl_tc.labeling.cache import FrameCache, Sentence
-from allennlp_srl_tc.labeling.frames import Span, bio_tags, check_kinds, choose_spans
+from allennlp_srl_tc.labeling.frames import (
+    Span,
+    bio_tags,
+    check_kinds,
+    choose_layers,
+    spans_to_tags,
+)
 from allennlp_srl_tc.labeling.labeler import Labeler
 from allennlp_srl_tc.labeling.pipeline import Query
 from allennlp_srl_tc.tagging.supplied import SuppliedFrames
 from allennlp_srl_tc.text.files import error_at
 from allennlp_srl_tc.text.sentences import split_sentences
 
+# Lists of spans. Those of one list do not overlap, and give each word one tag.
+Layers = list[list[Span]]
+
 _REMEMBERED_SENTENCES = 50_000
 
 
-class RoleTagger:
-    """Gives each text the spans of one frame in each of its sentences, by the paper's rule.
+class Tagger(ABC):
+    """A source of tags. `for_data_set` is false for the texts of a prediction."""
+
+    @abstractmethod
+    def inventory(self, for_data_set: bool) -> tuple[str, ...]:
+        """Every tag that can be given."""
+
+    @abstractmethod
+    def layers(self, texts: Sequence[Sequence[str]], for_data_set: bool) -> list[Layers]:
+        """Equally many layers for each text."""
+
+    def to_tags(self, spans: list[Span], length: int) -> list[str]:
+        return spans_to_tags(spans, length)
+
+
+class RoleTagger(Tagger):
+    """Gives each text the spans of each sentence's longest frames, the paper's choice first.
 
     Data sets go through the supplied frames and the cache. Texts that come for a prediction go
     straight to the labeler: an archive holds no supplied frames, and they leave nothing on disk.
@@ -26,29 +53,32 @@ class RoleTagger:
         self,
         labeler: Labeler,
         kinds: Iterable[str],
+        max_frames: int,
         cache_directory: Path | None,
         frame_files: Sequence[str],
         label_missing: bool,
     ) -> None:
         self._labeler = labeler
         self._kinds = check_kinds(kinds)
+        self._max_frames = max_frames
         self._cache = FrameCache(labeler, cache_directory) if cache_directory else None
         self._frame_files = frame_files
         self._label_missing = label_missing
-        self._remembered: dict[Sentence, list[Span]] = {}
+        self._remembered: dict[Sentence, Layers] = {}
 
+    @overrides
     def inventory(self, for_data_set: bool) -> tuple[str, ...]:
-        """Every tag that can be given."""
         supplied = self._supplied.roles if for_data_set else ()
         return tuple(bio_tags(sorted({*self._labeler.engine.roles, *supplied})))
 
-    def spans(self, texts: Sequence[Sequence[str]], for_data_set: bool) -> list[list[Span]]:
+    @overrides
+    def layers(self, texts: Sequence[Sequence[str]], for_data_set: bool) -> list[Layers]:
         supplied = self._supplied if for_data_set and self._frame_files else None
-        results: list[list[Span]] = []
-        unlabeled: list[tuple[list[Span], int, Sentence]] = []
+        results: list[Layers] = []
+        unlabeled: list[tuple[Layers, int, Sentence]] = []
         for words in texts:
-            whole = supplied.spans(words) if supplied else None
-            results.append(list(whole or ()))
+            whole = supplied.layers(words) if supplied else None
+            results.append(whole or [[] for _ in range(self._max_frames)])
             for start, end in split_sentences(words) if whole is None else ():
                 unlabeled.append((results[-1], start, tuple(words[start:end])))
 
@@ -56,21 +86,22 @@ class RoleTagger:
         found = self._look_up(sentences, supplied) if supplied else {}
         found |= self._label([words for words in sentences if words not in found], for_data_set)
         for result, offset, sentence in unlabeled:
-            result += [(role, start + offset, end + offset) for role, start, end in found[sentence]]
+            for layer, spans in zip(result, found[sentence], strict=True):
+                layer += [(role, start + offset, end + offset) for role, start, end in spans]
         return results
 
     @cached_property
     def _supplied(self) -> SuppliedFrames:
-        return SuppliedFrames(self._frame_files, self._kinds)
+        return SuppliedFrames(self._frame_files, self._kinds, self._max_frames)
 
     def _look_up(
         self, sentences: list[Sentence], supplied: SuppliedFrames
-    ) -> dict[Sentence, list[Span]]:
+    ) -> dict[Sentence, Layers]:
         found = {}
         for sentence in sentences:
-            spans = supplied.spans(sentence)
-            if spans is not None:
-                found[sentence] = spans
+            layers = supplied.layers(sentence)
+            if layers is not None:
+                found[sentence] = layers
             elif not self._label_missing:
                 raise error_at(
                     ", ".join(self._frame_files),
@@ -80,7 +111,7 @@ class RoleTagger:
                 )
         return found
 
-    def _label(self, sentences: list[Sentence], for_data_set: bool) -> dict[Sentence, list[Span]]:
+    def _label(self, sentences: list[Sentence], for_data_set: bool) -> dict[Sentence, Layers]:
         if len(self._remembered) > _REMEMBERED_SENTENCES:
             self._remembered = {}
         known = self._remembered
@@ -90,5 +121,5 @@ class RoleTagger:
         else:
             results = self._labeler.frames([Query(words) for words in new])
         for words, frames in zip(new, results, strict=True):
-            known[words] = choose_spans(frames, [(0, len(words))], self._kinds)
+            known[words] = choose_layers(frames, [(0, len(words))], self._kinds, self._max_frames)
         return {words: known[words] for words in sentences}

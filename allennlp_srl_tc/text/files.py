@@ -1,18 +1,24 @@
 """The one way in which users' files are opened, and the error that names a place in them."""
 
+import codecs
+import glob
 import itertools
 import json
 import lzma
 import os
 import re
+import shutil
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from allennlp.common.file_utils import cached_path, open_compressed
+
+from allennlp_srl_tc.runtime.archives import carried_copy
+from allennlp_srl_tc.runtime.storage import written_whole
 
 PathLike = str | os.PathLike[str]
 Item = TypeVar("Item")
@@ -51,6 +57,26 @@ def local_path(path: PathLike) -> Path:
         raise error_at(path, None, "no such file or folder") from None
 
 
+def carried_file(path: PathLike, serialization_dir: str | None) -> Path:
+    """The copy of a file inside a training run or a loaded archive, made if it is not there."""
+    if serialization_dir is None:
+        return local_path(path)
+    copy = carried_copy(serialization_dir, "file", str(path), "".join(Path(path).suffixes[-2:]))
+    if not copy.exists():
+        with written_whole(copy) as scratch:
+            shutil.copyfile(_local_file(path), scratch)
+    return copy
+
+
+def each_path(paths: PathLike | Sequence[PathLike]) -> list[PathLike]:
+    """The paths of a list, in order, with patterns such as `train_*.json` expanded."""
+    found: list[PathLike] = []
+    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        name = os.path.expanduser(path)
+        found += [path] if os.path.exists(name) else sorted(glob.glob(name)) or [path]
+    return found
+
+
 def suffix_of(path: PathLike) -> str:
     """The file name's ending in lower case, looking past that of its compression."""
     name = Path(str(path).lower())
@@ -61,25 +87,25 @@ def is_json_lines(path: PathLike) -> bool:
     return suffix_of(path) in (".jsonl", ".json", ".ndjson")
 
 
-def read_lines(path: PathLike) -> Iterator[tuple[int, str]]:
-    """Numbered lines of UTF-8 text, without their endings or a byte-order mark."""
-    with _open(path) as stream:
+def read_lines(path: PathLike, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
+    """Numbered lines of text, without their endings or a byte-order mark."""
+    with _open(path, encoding) as stream:
         for number in itertools.count(1):
             try:
                 line = stream.readline(MAX_LINE_CHARACTERS + 1)
-            except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+            except (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError) as error:
                 raise error_at(path, number, f"cannot be read: {error}") from None
             if not line:
                 return
             if len(line) > MAX_LINE_CHARACTERS:
                 raise error_at(path, number, f"longer than {MAX_LINE_CHARACTERS:,} characters")
             if "\0" in line or (not line.isascii() and _NOT_TEXT.search(line)):
-                raise error_at(path, number, "not UTF-8 text; save the file as UTF-8")
+                raise error_at(path, number, f"not {encoding.upper()} text; save the file as UTF-8")
             yield number, line.rstrip("\n")
 
 
-def read_filled_lines(path: PathLike) -> Iterator[tuple[int, str]]:
-    return ((number, line) for number, line in read_lines(path) if line.strip())
+def read_filled_lines(path: PathLike, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
+    return ((number, line) for number, line in read_lines(path, encoding) if line.strip())
 
 
 def parse_json_object(line: str) -> dict[str, Any]:
@@ -126,9 +152,13 @@ def _local_file(path: PathLike) -> Path:
     return file
 
 
-def _open(path: PathLike) -> IO[str]:
+def _open(path: PathLike, encoding: str) -> IO[str]:
+    try:
+        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+    except LookupError:
+        raise InputError(f"unknown encoding {encoding!r}") from None
     # Bad bytes become surrogates, so that the error can name their line.
-    decoding: dict[str, Any] = {"encoding": "utf-8-sig", "errors": "surrogateescape"}
+    decoding: dict[str, Any] = {"encoding": codec, "errors": "surrogateescape"}
     if path == STANDARD_INPUT:
         return open(sys.stdin.fileno(), closefd=False, **decoding)
     return open_compressed(_local_file(path), "rt", **decoding)

@@ -22,12 +22,19 @@ from allennlp_srl_tc.text.files import (
 )
 
 
+def to_json(output: JsonDict) -> JsonDict:
+    """A model's output for one instance. `sanitize` would visit every number in Python."""
+    return {
+        key: value.tolist() if hasattr(value, "tolist") else value for key, value in output.items()
+    }
+
+
 class RecordPredictor(Predictor):
     """A predictor whose answer does not depend on the batch, and which can check a record first."""
 
     default_batch_size: int
 
-    def read_records(self, path: str) -> Iterator[tuple[int, JsonDict]]:
+    def read_records(self, path: str) -> Iterator[tuple[int | None, JsonDict]]:
         return read_json_lines(path)
 
     def check_record(self, record: JsonDict) -> None:
@@ -65,7 +72,9 @@ class _PredictManager(predict._PredictManager):
                 for answer in zip(batch, self._predict_json(batch), strict=True)
             )
             for index, (record, line) in enumerate(answers):
-                self._maybe_print_to_console_and_file(index, line, str(record))
+                self._maybe_print_to_console_and_file(
+                    index, line, str(record) if self._print_to_console else None
+                )
         finally:
             if self._output_file is not None:
                 self._output_file.close()

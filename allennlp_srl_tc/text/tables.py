@@ -17,9 +17,11 @@ def column_name(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip(' "').lower())
 
 
-def read_table(path: PathLike, known: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
+def read_table(
+    path: PathLike, known: Collection[str], encoding: str = "utf-8"
+) -> Iterator[tuple[int, dict[str, str]]]:
     """Numbered rows, holding the `known` columns. The header is the first line that names two."""
-    lines = read_lines(path)
+    lines = read_lines(path, encoding)
     header_line, separator, header = _find_header(path, lines, known)
     split = _split_tabs(lines) if separator == "\t" else _split_csv(path, lines, separator)
     for name in known:

@@ -32,13 +32,20 @@ def is_blank(text: str) -> bool:
     return not _VISIBLE.search(text)
 
 
-def split_words(text: str) -> tuple[list[str], list[Offsets]]:
-    """Words and their offsets (end exclusive). Space and invisible characters are not words."""
+def check_text(text: str) -> None:
+    """Refuses what `split_words` cannot split."""
     if len(text) > MAX_TEXT_CHARACTERS:
         raise InputError(
             f"a text of {len(text):,} characters is past the limit of {MAX_TEXT_CHARACTERS:,}; "
             "split it into paragraphs"
         )
+    if not text.isascii() and (half := re.search("[\ud800-\udfff]", text)):
+        raise InputError(f"{half[0]!r} is half of a surrogate pair, which is not a character")
+
+
+def split_words(text: str) -> tuple[list[str], list[Offsets]]:
+    """Words and their offsets (end exclusive). Space and invisible characters are not words."""
+    check_text(text)
     offsets = []
     for run in _RUN.finditer(text):
         base, end = run.span()
@@ -55,8 +62,6 @@ def _split_run(run: str) -> tuple[Offsets, ...]:
     """Splits characters that have no space among them, in the same way whatever their case."""
     if run.isascii():
         run = run.lower() if run.isupper() and "." not in run[:-1] else run
-    elif re.search("[\ud800-\udfff]", run):
-        raise InputError(f"{run!r} holds half of a surrogate pair, which is not a character")
     else:  # To spaCy a combining accent is no letter. The length stays as it is.
         run = re.sub("[\u0300-\u036f]", "a", run)
     if len(_spacy_tokenizer().vocab) > _SPACY_VOCABULARY_LIMIT:

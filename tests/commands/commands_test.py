@@ -5,19 +5,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from allennlp import commands
 
 from allennlp_srl_tc import InputError
 from tests import ESIM, FIXTURES, ROOT, read_json_lines, train, write_json_lines
-
-
-@pytest.fixture
-def run(monkeypatch):
-    def command(*words):
-        monkeypatch.setattr(sys, "argv", ["allennlp", *map(str, words)])
-        commands.main()
-
-    return command
 
 
 @pytest.fixture(scope="module")

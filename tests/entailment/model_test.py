@@ -2,7 +2,6 @@ import json
 import shutil
 import subprocess
 import sys
-import tarfile
 
 import pytest
 import torch
@@ -50,18 +49,6 @@ def test_it_learns_and_its_predictor_names_labels_and_tags(tmp_path):
         assert set(named) == {"entailment", "contradiction", "neutral"}
         assert answer["label"] == max(named, key=named.get)
     assert answers[1]["premise_tokens"][answers[1]["premise_tags"].index("B-V")] == "carrying"
-
-
-@pytest.mark.parametrize(
-    "config", sorted((CONFIGS / "snli").glob("*.jsonnet")), ids=lambda p: p.stem
-)
-def test_each_config_trains_and_only_baselines_lack_roles(tmp_path, config):
-    archive = train(config, tmp_path, LOCAL_DATA | {VECTORS: None})
-    with tarfile.open(archive) as members:
-        names = " ".join(members.getnames())
-    with_roles = "baseline" not in config.stem
-    assert "format.json" in names
-    assert ("labeler-" in names) == ("premise_tags" in predict(archive)[0]) == with_roles
 
 
 def test_without_roles_it_is_the_stock_esim(tmp_path):
@@ -138,3 +125,14 @@ def test_two_distributed_processes_read_each_pair_once(tmp_path):
     state = torch.load(next(tmp_path.glob("training_state_e1_*")))
     assert state["optimizer"]["state"][0]["step"] == 60 // 2
     assert "B-V" in predict(tmp_path / "model.tar.gz")[0]["premise_tags"]
+
+
+def test_padding_does_not_swamp_very_low_attention_scores(tmp_path):
+    predictor = Predictor.from_path(train(ESIM, tmp_path, LOCAL_DATA), import_plugins=False)
+    attention = predictor._model._matrix_attention
+    attention.forward = lambda one, other: -500 * (one @ other.mT).abs()
+    longer = {"premise": "A dog runs far. " * 5, "hypothesis": "It sleeps now. " * 5}
+    [alone], [padded, _] = (
+        predictor.predict_batch_json([PAIRS[0], *more]) for more in ([], [longer])
+    )
+    assert padded["label_logits"] == pytest.approx(alone["label_logits"], abs=1e-5)

@@ -1,14 +1,7 @@
-// ESIM over GloVe vectors and role tags. Fields with `::` are settings to override.
+// ESIM over word vectors and tags. Fields with `::` are settings, here and in words.libsonnet.
 local snli(part) = 'https://nlp.stanford.edu/projects/snli/snli_1.0.zip!snli_1.0/snli_1.0_%s.jsonl' % part;
-{
-  // The one switch for the baseline: see esim_small_baseline.jsonnet.
-  srl:: true,
-  srl_dim:: 5,
-  glove:: error 'set glove',
-  word_dim:: error 'set word_dim',
-  train_words:: true,
-  lowercase:: false,
-  hidden:: error 'set hidden',
+(import '../words.libsonnet') {
+  hidden:: 300,
   dropout:: 0.5,
   batch_size:: 32,
 
@@ -25,33 +18,14 @@ local snli(part) = 'https://nlp.stanford.edu/projects/snli/snli_1.0.zip!snli_1.0
     activations: activation,
   },
 
-  dataset_reader: {
-    type: 'srl_snli',
-    srl: $.srl,
-    token_indexers: {
-      tokens: { type: 'single_id', lowercase_tokens: $.lowercase },
-      [if $.srl then 'srl']: { type: 'srl_tags' },
-    },
-  },
+  dataset_reader+: { type: 'srl_snli' },
   train_data_path: snli('train'),
   validation_data_path: snli('dev'),
-  datasets_for_vocab_creation: ['train'],
   vocabulary: { tokens_to_add: { labels: ['entailment', 'contradiction', 'neutral'] } },
-  model: {
+  model+: {
     type: 'srl_esim',
     dropout: $.dropout,
-    text_field_embedder: {
-      token_embedders: {
-        tokens: {
-          type: 'embedding',
-          pretrained_file: $.glove,
-          embedding_dim: $.word_dim,
-          trainable: $.train_words,
-        },
-        [if $.srl then 'srl']: { type: 'srl_embedding', embedding_dim: $.srl_dim },
-      },
-    },
-    encoder: bilstm($.word_dim + (if $.srl then $.srl_dim else 0)),
+    encoder: bilstm($.embedding_dim),
     matrix_attention: { type: 'dot_product' },
     projection_feedforward: layer(8 * $.hidden, $.hidden, 'relu'),
     inference_encoder: bilstm($.hidden),
@@ -59,21 +33,24 @@ local snli(part) = 'https://nlp.stanford.edu/projects/snli/snli_1.0.zip!snli_1.0
     output_logit: layer($.hidden, 3, 'linear'),
     initializer: {
       regexes: [
-        ['.*linear_layers.*weight', { type: 'xavier_uniform' }],
-        ['.*linear_layers.*bias', { type: 'zero' }],
-        ['.*weight_ih.*', { type: 'xavier_uniform' }],
-        ['.*weight_hh.*', { type: 'orthogonal' }],
-        ['.*bias_ih.*', { type: 'zero' }],
-        ['.*bias_hh.*', { type: 'lstm_hidden_bias' }],
+        ['^_(projection|output).*linear_layers.*weight', { type: 'xavier_uniform' }],
+        ['^_(projection|output).*linear_layers.*bias', { type: 'zero' }],
+        ['^_(inference_)?encoder.*weight_ih.*', { type: 'xavier_uniform' }],
+        ['^_(inference_)?encoder.*weight_hh.*', { type: 'orthogonal' }],
+        ['^_(inference_)?encoder.*bias_ih.*', { type: 'zero' }],
+        ['^_(inference_)?encoder.*bias_hh.*', { type: 'lstm_hidden_bias' }],
       ],
     },
   },
   data_loader: {
     batch_sampler: { type: 'bucket', batch_size: $.batch_size, sorting_keys: ['premise'] },
   },
-  trainer: {
+  trainer+: {
+    optimizer: { type: 'fused_adamw', lr: 4e-4 },
+    learning_rate_scheduler: { type: 'reduce_on_plateau', mode: 'max', factor: 0.5, patience: 0 },
     validation_metric: '+accuracy',
     grad_norm: 10,
-    checkpointer: { keep_most_recent_by_count: 1 },
+    num_epochs: 75,
+    patience: 5,
   },
 }

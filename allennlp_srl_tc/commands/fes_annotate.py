@@ -1,0 +1,54 @@
+"""The `fes-annotate` subcommand."""
+
+import argparse
+from pathlib import Path
+
+from allennlp.commands import Subcommand
+from overrides import overrides
+from tqdm import tqdm
+
+from allennlp_srl_tc.commands.common import Command, add_labeler_arguments, write_json_lines
+from allennlp_srl_tc.fes import annotation
+from allennlp_srl_tc.fes.extractor import EventExtractor
+
+
+@Subcommand.register("fes-annotate")
+class FesAnnotate(Command):
+    """Write the events of each document of a corpus. A stopped run goes on where it was."""
+
+    @overrides
+    def add_arguments(self, command: argparse.ArgumentParser) -> None:
+        add = command.add_argument
+        add("corpus", nargs="+", help="a folder of texts, .jsonl, ROCStories .csv, or .txt")
+        add("--output-file", help="where to write; by default stdout")
+        add_labeler_arguments(command)
+        add("--semlink", nargs=2, metavar=("PB_VN", "VN_FN"), help="name frames as FrameNet does")
+        add("--opinion-lexicon", nargs=2, metavar=("POSITIVE", "NEGATIVE"), help="Hu and Liu's")
+        add("--mpqa-lexicon", help="MPQA's subjectivity clues")
+        add("--coreference", help="an AllenNLP coreference archive")
+        add("--no-pronoun-rule", action="store_true", help="pronouns can be new, as in news")
+        add("--encoding", default="utf-8", help="of text files and tables, such as latin-1")
+        add("--skip-unreadable", action="store_true", help="name a bad file and go on")
+
+    @overrides
+    def run(self, args: argparse.Namespace) -> None:
+        output = Path(args.output_file) if args.output_file else None
+        documents = annotation.documents_to_annotate(
+            args.corpus, output, args.encoding, args.skip_unreadable
+        )
+        extractor = EventExtractor(
+            args.labeler,
+            args.device,
+            args.semlink,
+            args.opinion_lexicon,
+            args.mpqa_lexicon,
+            args.coreference,
+            not args.no_pronoun_rule,
+        )
+        done = annotation.resume(output, documents, extractor.settings) if output else 0
+        lines = annotation.annotated_lines(extractor, documents)
+        shown = tqdm(
+            lines, unit=" documents", initial=done, disable=args.quiet, mininterval=1, smoothing=0
+        )
+        with annotation.marked_unfinished(output):
+            write_json_lines(shown, args.output_file, "a")

@@ -1,0 +1,1 @@
+"""Word vectors that the entailment and reading models share."""

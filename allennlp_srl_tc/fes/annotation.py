@@ -1,0 +1,99 @@
+"""Writes a corpus's events to a file, going on where an earlier run stopped."""
+
+import itertools
+import json
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from allennlp.common.util import JsonDict
+
+from allennlp_srl_tc.fes.corpus import UNFINISHED_SUFFIX, Document, corpus_files, read_documents_of
+from allennlp_srl_tc.fes.events import FORMAT_VERSION, to_line
+from allennlp_srl_tc.fes.extractor import EventExtractor
+from allennlp_srl_tc.text.files import InputError, PathLike, error_at
+
+logger = logging.getLogger(__name__)
+
+
+def documents_to_annotate(
+    paths: Sequence[PathLike], output: Path | None, encoding: str, skip_unreadable: bool
+) -> Iterator[Document]:
+    """Checks at once that the output is no part of the input, and then reads lazily."""
+    files = list(corpus_files(paths))
+    if output is not None:
+        sources = (Path(source).resolve() for source in (*paths, *(file for file, _ in files)))
+        if any(map(output.resolve().is_relative_to, sources)):
+            raise error_at(output, None, "the output would overwrite the input, or lie within it")
+    if not files:
+        raise error_at(", ".join(map(str, paths)), None, "empty data set: found no files")
+
+    def read() -> Iterator[Document]:
+        for file, name in files:
+            try:
+                for document in read_documents_of(file, name, encoding):
+                    if document.events is not None or document.endings:
+                        cause = (
+                            "expected texts, got events or endings, which readers take as they are"
+                        )
+                        raise error_at(file, None, cause)
+                    yield document
+            except (InputError, OSError) as error:
+                if not skip_unreadable:
+                    raise
+                logger.warning("Skipped the rest of a file. %s", error)
+
+    return read()
+
+
+def annotated_lines(extractor: EventExtractor, documents: Iterable[Document]) -> Iterator[JsonDict]:
+    for document, events, _ in extractor.stream(documents):
+        yield to_line(document.id, document.text, events, extractor.settings)
+
+
+def resume(output: Path, documents: Iterator[Document], settings: JsonDict) -> int:
+    """Passes over the documents that `output` holds, drops a torn last line, and counts the rest.
+
+    A file that holds anything else is refused, and left as it is.
+    """
+    if not output.is_file():
+        return 0
+    was_stopped = _unfinished_mark(output).exists()
+    done = size = 0
+    with output.open("r+b") as file:
+        for line in itertools.takewhile(lambda line: line.endswith(b"\n") or not was_stopped, file):
+            document = next(documents, None)
+            if document is None or not _is_line_of(line, document, settings):
+                cause = "not from this corpus with these settings; delete the file or name another"
+                raise error_at(output, done + 1, cause)
+            done += 1
+            size += len(line)
+        file.truncate(size)
+    return done
+
+
+@contextmanager
+def marked_unfinished(output: Path | None) -> Iterator[None]:
+    """Readers refuse the output until this block has ended without an error."""
+    is_file = output is not None and (output.is_file() or not output.exists())
+    marks = [_unfinished_mark(output)] if output and is_file else []
+    for mark in marks:
+        mark.touch()
+    yield
+    for mark in marks:
+        mark.unlink()
+
+
+def _unfinished_mark(output: Path) -> Path:
+    return output.with_name(output.name + UNFINISHED_SUFFIX)
+
+
+def _is_line_of(line: bytes, document: Document, settings: JsonDict) -> bool:
+    expected = (FORMAT_VERSION, document.id, document.text, settings)
+    try:
+        record = json.loads(line)
+        found = tuple(record[key] for key in ("format_version", "id", "text", "settings"))
+    except (ValueError, KeyError, TypeError):
+        return False
+    return found == expected and line.endswith(b"\n")

@@ -1,0 +1,155 @@
+"""The documents of a corpus: text files, JSON Lines, story tables, or gold frames."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from allennlp.common.file_utils import cached_path
+
+from allennlp_srl_tc.fes.events import Event, events_of
+from allennlp_srl_tc.labeling.conll import parse_block, read_documents
+from allennlp_srl_tc.labeling.frames import Annotated
+from allennlp_srl_tc.text.files import (
+    InputError,
+    PathLike,
+    each_path,
+    error_at,
+    is_json_lines,
+    local_path,
+    located,
+    read_filled_lines,
+    read_json_lines,
+    read_lines,
+    suffix_of,
+)
+from allennlp_srl_tc.text.records import field, text_field
+from allennlp_srl_tc.text.tables import read_table
+from allennlp_srl_tc.text.words import check_text
+
+PARAGRAPH_BREAK = "\n\n"
+UNFINISHED_SUFFIX = ".unfinished"
+
+_STORY = tuple(f"sentence{number}" for number in range(1, 6))
+_CONTEXT = tuple(f"inputsentence{number}" for number in range(1, 5))
+_ENDINGS = ("randomfifthsentencequiz1", "randomfifthsentencequiz2")
+_ANSWER = "answerrightending"
+_IDS = ("id", "storyid", "inputstoryid")
+_COLUMNS = (*_STORY, *_CONTEXT, *_ENDINGS, _ANSWER, *_IDS, "text")
+_TABLES = (".csv", ".tsv")
+_PACKED = re.compile(r"\.(tar(\.\w+)?|tgz|zip)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text in which a blank line always ends a sentence.
+
+    It may come with endings to choose from, with gold frames, or with its events.
+    """
+
+    id: Any
+    text: str
+    endings: Sequence[str] = ()
+    answer: int | None = None
+    gold: Sequence[Annotated] | None = None
+    events: Sequence[Event] | None = None
+    settings: Mapping[str, Any] | None = None
+
+
+def corpus_files(paths: PathLike | Sequence[PathLike]) -> Iterator[tuple[PathLike, str | None]]:
+    """Each file, and its name within its folder or packed folder, if it has one."""
+    for path in each_path(paths):
+        if _PACKED.search(str(path)):
+            folder = Path(cached_path(local_path(path), extract_archive=True))
+        elif path == "-" or not (folder := local_path(path)).is_dir():
+            yield path, None
+            continue
+        for file in sorted(folder.rglob("*")):
+            name = file.relative_to(folder)
+            if not file.is_dir() and not any(part.startswith(".") for part in name.parts):
+                yield file, name.as_posix()
+
+
+def read_documents_of(
+    file: PathLike, name: str | None, encoding: str = "utf-8"
+) -> Iterator[Document]:
+    """A plain file in a folder is one document. One named directly has a document on each line."""
+    if Path(f"{file}{UNFINISHED_SUFFIX}").exists():
+        raise error_at(file, None, "unfinished; run the same fes-annotate command again")
+    prefix = "" if name is None else f"{name}:"
+    if is_json_lines(file) or suffix_of(file) in _TABLES:
+        for number, record in read_records(file, encoding):
+            with located(file, number):
+                document = to_document(record, f"{prefix}{number}")
+            yield document
+    elif suffix_of(file).endswith("conll"):
+        for number, blocks in enumerate(read_documents(file), 1):
+            gold = [parse_block(file, block) for block in blocks]
+            text = PARAGRAPH_BREAK.join(" ".join(sentence.words) for sentence in gold)
+            yield Document(f"{prefix}{number}", text, gold=gold)
+    elif name is None:
+        for number, line in read_filled_lines(file, encoding):
+            with located(file, number):
+                if line.lstrip().startswith('{"'):
+                    raise InputError("this looks like JSON; end the file's name in .jsonl")
+                check_text(line)
+            yield Document(str(number), line)
+    else:
+        text = "\n".join(line for _, line in read_lines(file, encoding))
+        with located(file):
+            check_text(text)
+        yield Document(name, text)
+
+
+def read_records(file: PathLike, encoding: str = "utf-8") -> Iterator[tuple[int, dict[str, Any]]]:
+    """The numbered input of `to_document`, from a table or else from JSON Lines."""
+    if suffix_of(file) not in _TABLES:
+        yield from read_json_lines(file)
+        return
+    for number, row in read_table(file, _COLUMNS, encoding):
+        with located(file, number):
+            record = _from_row(row)
+        yield number, record
+
+
+def to_document(record: Mapping[str, Any], default_id: Any = None) -> Document:
+    """Takes `text` or `sentences`, with any `id`, `endings` and `answer`; or a line of events."""
+    name = record.get("id", default_id)
+    if "format_version" in record:
+        settings = record.get("settings")
+        if not isinstance(settings, dict) or not isinstance(record.get("text"), str):
+            raise InputError("expected a line of fes-annotate to have 'text' and 'settings'")
+        return Document(name, record["text"], events=events_of(record), settings=settings)
+    given = field(record, ("text", "sentences", "sentence"))
+    text = PARAGRAPH_BREAK.join(_texts([given] if isinstance(given, str) else given, "the text"))
+    endings, answer = _texts(record.get("endings", []), "'endings'"), record.get("answer")
+    if "endings" in record and not endings:
+        raise InputError("'endings' is empty")
+    if endings and answer is not None and not (type(answer) is int and 0 <= answer < len(endings)):
+        raise InputError(f"expected 'answer' to number an ending from 0, got {answer!r}")
+    for part in (text, *endings):
+        check_text(part)
+    return Document(name, text, endings, answer if endings else None)
+
+
+def _from_row(row: Mapping[str, str]) -> dict[str, Any]:
+    record: dict[str, Any] = dict([("id", row[key]) for key in _IDS if row.get(key)][:1])
+    if _CONTEXT[0] in row:
+        record["sentences"] = [text_field(row, (name,)) for name in _CONTEXT]
+        record["endings"] = [text_field(row, (name,)) for name in _ENDINGS]
+        answer = row.get(_ANSWER, "").strip()
+        if answer not in ("", "1", "2"):
+            raise InputError(f"expected AnswerRightEnding to be 1 or 2, got {answer!r}")
+        record["answer"] = int(answer) - 1 if answer else None
+    elif "text" in row:
+        record["text"] = row["text"]
+    else:
+        record["sentences"] = [field(row, (name,)) for name in _STORY]
+    return record
+
+
+def _texts(value: Any, subject: str) -> list[str]:
+    if not isinstance(value, list) or not all(isinstance(text, str) for text in value):
+        raise InputError(f"expected {subject} to be a list of strings, got {value!r:.40}")
+    return [text.strip() for text in value] if len(value) > 1 else value

@@ -1,0 +1,138 @@
+"""FES-LM."""
+
+import math
+from typing import Any, Optional
+
+import torch
+from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+from allennlp.models.archival import load_archive
+from overrides import overrides
+
+from allennlp_srl_tc.fes.baselines import FrameCounts, recalled
+from allennlp_srl_tc.fes.contexts import ContextEncoder, LogBilinear
+from allennlp_srl_tc.fes.endings import (
+    EndingScorer,
+    LikelihoodRatio,
+    MajorityVote,
+    MostInformative,
+    credit,
+)
+from allennlp_srl_tc.fes.indexing import UNKNOWN_MARKER, WORDS, Sequences
+from allennlp_srl_tc.fes.network import Encoded, EventNetwork
+from allennlp_srl_tc.fes.space import ASPECTS, EventSpace
+from allennlp_srl_tc.fes.transfer import copy_weights
+from allennlp_srl_tc.runtime.metrics import Means
+from allennlp_srl_tc.text.files import error_at, local_path
+
+_RECALL_RANK = 30
+_RECALLS = {
+    "model": "recall_at_30",
+    "unigram": "unigram_recall_at_30",
+    "bigram": "bigram_recall_at_30",
+}
+
+
+@Model.register("fes_lm")
+class FesLm(Model):
+    """A language model over frames, entities and sentiment (Peng, Chaturvedi and Roth, 2017).
+
+    Its defaults are the paper's. It models words too if its reader gives events any.
+
+    Registered as a `Model` with name "fes_lm".
+
+    # Parameters
+
+    context : `log_bilinear`, `cbow`, `skip_gram` or `recurrent`.
+    aspects : Which of `frames`, `entities` and `sentiment` to model.
+    sentence_positions : Whether a context also tells where its sentences end, and how many it has.
+    endings : How endings are scored: `likelihood_ratio`, `most_informative` or `majority_vote`.
+    pretrained_file : The archive of an `fes_lm` to start from.
+    """
+
+    default_predictor = "fes_lm"
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        embedding_dim: int = 200,
+        context: Lazy[ContextEncoder] = Lazy(LogBilinear),  # noqa: B008
+        aspects: list[str] | None = None,
+        sentence_positions: bool = False,
+        dropout: float = 0.0,
+        endings: Optional[EndingScorer] = None,
+        pretrained_file: str | None = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        words = vocab.get_vocab_size(WORDS)
+        self.network = EventNetwork(
+            EventSpace(vocab, ASPECTS if aspects is None else aspects),
+            embedding_dim,
+            context.construct(width=embedding_dim),
+            words if words > 2 else 0,  # A namespace always has a padding and an unknown entry.
+            sentence_positions,
+            dropout,
+        )
+        self.endings = endings or LikelihoodRatio()
+        self._counts = FrameCounts(len(self.network.space.names))
+        self._scorers = {
+            "accuracy": self.endings,
+            "most_informative_accuracy": MostInformative(),
+            "majority_vote_accuracy": MajorityVote(),
+        }
+        self._means = Means("entropy", *self._scorers, *_RECALLS.values())
+        if pretrained_file is not None:
+            old = load_archive(local_path(pretrained_file)).model
+            if not isinstance(old, FesLm):
+                raise error_at(pretrained_file, None, "expected the archive of an fes_lm")
+            copy_weights(old.network, old.vocab, self.network, vocab)
+
+    @overrides(check_signature=False)
+    def forward(self, sequences: list[Sequences]) -> dict[str, Any]:
+        """Gives the `loss` of the documents' events. Endings count only towards the metrics."""
+        stories = [entry for entry in sequences if entry.endings]
+        if stories and self.training:
+            raise ConfigurationError("Story Cloze items only evaluate: train on whole stories.")
+        output: dict[str, Any] = {}
+        observed: dict[str, tuple[float, float]] = {}
+        if documents := [entry.events for entry in sequences if entry.events]:
+            output["loss"] = self._loss(self.network.encode(documents), observed)
+        if labeled := [story for story in stories if story.answer is not None]:
+            for name, scorer in self._scorers.items():
+                scores = zip(scorer(self.network, labeled), labeled, strict=True)
+                observed[name] = (
+                    sum(float(credit(own)[s.answer]) for own, s in scores),
+                    len(labeled),
+                )
+        self._means(observed)
+        return output
+
+    @overrides
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        metrics = self._means.get_metric(reset)
+        if "entropy" in metrics:
+            metrics["perplexity"] = math.exp(metrics.pop("entropy"))
+        return metrics
+
+    def _loss(self, encoded: Encoded, observed: dict[str, tuple[float, float]]) -> torch.Tensor:
+        network, frames = self.network, encoded.frames
+        is_first = encoded.positions == 0
+        previous = frames.roll(1).masked_fill(is_first, UNKNOWN_MARKER)
+        # Narrative cloze asks for frames, never for markers.
+        asked = ~network.space.is_marker[frames]
+        if self.training:
+            events = encoded.mean_over_experts(network.expert_log_probabilities(encoded))
+            self._counts.count(previous[asked], frames[asked])
+        else:
+            events = network.log_probabilities(encoded)
+        if not self.training and network.space.has_frames:
+            own = network.softmax.frame_probabilities(encoded.contexts)[encoded.sources]
+            guesses = self._counts(previous) | {"model": encoded.mean_over_experts(own)}
+            for name, probabilities in guesses.items():
+                hits = recalled(probabilities, frames, _RECALL_RANK)[asked]
+                observed[_RECALLS[name]] = int(hits.sum()), len(hits)
+        observed["entropy"] = -float(events.detach().sum()), len(events)
+        return -(events.sum() + network.word_log_probabilities(encoded).sum()) / len(events)

@@ -1,0 +1,178 @@
+"""The language model over events, without AllenNLP's training around it."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from overrides import overrides
+from torch import Tensor, nn
+
+from allennlp_srl_tc.fes.contexts import ContextEncoder
+from allennlp_srl_tc.fes.indexing import PLACES, UNKNOWN_FRAME, Indexed, collate
+from allennlp_srl_tc.fes.softmax import EventSoftmax
+from allennlp_srl_tc.fes.space import EventSpace, EventVectors
+
+_REMEMBERED_CONTEXTS = 2048
+
+
+class Encoded(NamedTuple):
+    """A context vector for each event. Context `sources[i]` predicts the event `targets[i]`."""
+
+    positions: Tensor
+    frames: Tensor
+    combinations: Tensor
+    words: Tensor
+    word_owners: Tensor
+    contexts: Tensor
+    sources: Tensor
+    targets: Tensor
+
+    def mean_over_experts(self, values: Tensor) -> Tensor:
+        """From a value for each entry of `targets` to one for each event."""
+        if len(self.targets) == len(self.frames):
+            return values
+        sums = values.new_zeros(len(self.frames), *values.shape[1:])
+        counts = self.targets.bincount().view(-1, *[1] * (values.dim() - 1))
+        return sums.index_add(0, self.targets, values) / counts
+
+    def only(self, chosen: Tensor) -> "Encoded":
+        """Just the events where `chosen` is true, with their words and the contexts they need."""
+        numbers = chosen.cumsum(dim=0) - 1
+        pairs, words = chosen[self.targets], chosen[self.word_owners]
+        needed, sources = self.sources[pairs].unique(return_inverse=True)
+        return Encoded(
+            *(column[chosen] for column in self[:3]),
+            self.words[words],
+            numbers[self.word_owners[words]],
+            self.contexts[needed],
+            sources,
+            numbers[self.targets[pairs]],
+        )
+
+
+class EventNetwork(nn.Module):
+    """Predicts each event from those before it and, if it has `words`, that event's words too."""
+
+    usual_contexts: Tensor
+
+    def __init__(
+        self,
+        space: EventSpace,
+        width: int,
+        context: ContextEncoder,
+        words: int,
+        sentence_positions: bool,
+        dropout: float,
+    ) -> None:
+        super().__init__()
+        if words and context.experts > 1:
+            raise ConfigurationError("skip_gram cannot model words; set the reader's to none.")
+        self.space = space
+        self.inputs = EventVectors(space, width)
+        self.context = context
+        self.softmax = EventSoftmax(space, width)
+        self.places = nn.Parameter(0.1 * torch.randn(PLACES, width)) if sentence_positions else None
+        self.word_vectors = nn.Parameter(0.1 * torch.randn(words, width)) if words else None
+        self.word_softmax = nn.Linear(width, words) if words else None
+        self.dropout = nn.Dropout(dropout)
+        self.register_buffer("usual_contexts", torch.zeros(_REMEMBERED_CONTEXTS, width))
+        self._usual: tuple[Tensor, Tensor | None] | None = None
+
+    def encode(self, sequences: Sequence[Sequence[Indexed]]) -> Encoded:
+        batch = collate(sequences, self.usual_contexts.device)
+        frames, combinations = self.space.reduce(batch.frames, batch.combinations)
+        vectors = self.inputs(self.space, frames, combinations)
+        if self.places is not None:
+            vectors = vectors + self.places.index_select(0, batch.places)
+        if self.word_vectors is not None:
+            words = self.word_vectors.index_select(0, batch.words)
+            vectors = vectors.index_add(0, batch.word_owners, words)
+
+        # Each vector moves one step on in its sequence, where it is the latest known event.
+        rows, positions = batch.mask.nonzero().T
+        length = batch.mask.size(1)
+        inputs = vectors.new_zeros(len(sequences) * (length + 1), vectors.size(1))
+        inputs = inputs.index_copy(0, rows * (length + 1) + positions + 1, self.dropout(vectors))
+        contexts = self.context(inputs.view(len(sequences), length + 1, -1)[:, :-1], batch.mask)
+        contexts = contexts.flatten(0, 1).index_select(0, rows * length + positions)
+
+        # The context of a sequence's first position holds no event, and serves that one alone.
+        backs = torch.arange(self.context.experts, device=positions.device)
+        targets, back = (backs < positions.clamp_min(1)[:, None]).nonzero().T
+        if self.training:
+            kept = torch.cat(
+                [contexts.detach()[torch.randperm(len(contexts))[:256]], self.usual_contexts]
+            )
+            self.usual_contexts = kept[:_REMEMBERED_CONTEXTS]
+        return Encoded(
+            positions,
+            frames,
+            combinations,
+            batch.words,
+            batch.word_owners,
+            self.dropout(contexts),
+            targets - back,
+            targets,
+        )
+
+    def expert_log_probabilities(self, encoded: Encoded) -> Tensor:
+        """log p for each entry of `encoded.targets`."""
+        _, frames, combinations, _, _, contexts, sources, targets = encoded
+        scores = self.softmax.scores(
+            contexts.index_select(0, sources), frames[targets], combinations[targets]
+        )
+        return scores - self.softmax.normalizer(contexts).log_total[sources]
+
+    def log_probabilities(self, encoded: Encoded) -> Tensor:
+        """log p(event | the events before it), for each event."""
+        experts = self.expert_log_probabilities(encoded)
+        return encoded.mean_over_experts(experts.double().exp()).log().float()
+
+    def word_log_probabilities(self, encoded: Encoded) -> Tensor:
+        """log p(word | the events before its own), for each word."""
+        if self.word_softmax is None:
+            return encoded.contexts.new_zeros(0)
+        owners, inverse = encoded.word_owners.unique_consecutive(return_inverse=True)
+        scores = self.word_softmax(encoded.contexts.index_select(0, owners))
+        return scores.log_softmax(dim=1)[inverse, encoded.words]
+
+    def log_ratios(self, encoded: Encoded) -> tuple[Tensor, Tensor]:
+        """How much likelier its context makes each event, and each event's words together.
+
+        The prior is the model's own mean over contexts from training, so that whatever it has
+        learned amiss about an event regardless of context cancels out.
+        """
+        log_totals, word_priors = self._usual_terms()
+        vectors = self.softmax.targets(self.space, encoded.frames, encoded.combinations)
+        priors = (vectors @ self.usual_contexts.T - log_totals).logsumexp(dim=1)
+        priors += self.softmax.biases(encoded.frames, encoded.combinations)
+        events = self.log_probabilities(encoded) - priors + math.log(len(log_totals))
+        words = torch.zeros_like(events)
+        if word_priors is not None:
+            ratios = self.word_log_probabilities(encoded) - word_priors[encoded.words]
+            words.index_add_(0, encoded.word_owners, ratios)
+        return events, words
+
+    def next_log_probabilities(self, events: Sequence[Indexed]) -> Tensor:
+        """For every event that could follow these, by its key in the space."""
+        encoded = self.encode([[*events, Indexed(UNKNOWN_FRAME, 0)]])
+        experts = encoded.contexts[encoded.sources[encoded.targets == len(events)]]
+        total = self.softmax.table(experts[0])
+        for context in experts[1:]:
+            total = total.logaddexp(self.softmax.table(context))
+        return total.flatten() - math.log(len(experts))
+
+    @overrides(check_signature=False)
+    def train(self, mode: bool = True) -> "EventNetwork":
+        self._usual = None  # The weights may have changed.
+        return super().train(mode)
+
+    def _usual_terms(self) -> tuple[Tensor, Tensor | None]:
+        if self._usual is None or self._usual[0].device != self.usual_contexts.device:
+            words = None
+            if self.word_softmax is not None:
+                words = self.word_softmax(self.usual_contexts).softmax(dim=1).mean(dim=0).log()
+            self._usual = self.softmax.normalizer(self.usual_contexts).log_total, words
+        return self._usual

@@ -1,0 +1,148 @@
+"""A text's events, what may follow them, and the better of some endings."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+from allennlp.common.util import JsonDict
+from allennlp.data import Instance
+from allennlp.predictors import Predictor
+from overrides import overrides
+
+from allennlp_srl_tc.fes.corpus import read_records, to_document
+from allennlp_srl_tc.fes.endings import credit
+from allennlp_srl_tc.fes.events import Event
+from allennlp_srl_tc.fes.indexing import UNKNOWN_FRAME, Sequences, index_events
+from allennlp_srl_tc.fes.model import FesLm
+from allennlp_srl_tc.fes.reader import FesReader
+from allennlp_srl_tc.text.files import InputError
+from allennlp_srl_tc.text.prediction import RecordPredictor
+
+# Each option's default and its limit.
+_OPTIONS = {"top": (5, 10_000), "sample": (0, 1_000), "seed": (0, 2**63 - 1)}
+
+
+@Predictor.register("fes_lm")
+class FesLmPredictor(RecordPredictor):
+    """For a `text`, gives its `events` and the `top` likeliest `next` ones.
+
+    With `sample`, also that many events drawn one after another as `continuation` (by `seed`).
+    With `endings`, also their `scores`, their `ending_events` and the `answer`, counted from 0.
+
+    Registered as a `Predictor` with name "fes_lm".
+    """
+
+    default_batch_size = 256
+    _model: FesLm
+    _dataset_reader: FesReader
+
+    def predict(self, text: str, endings: Sequence[str] | None = None, **options: int) -> JsonDict:
+        given = {} if endings is None else {"endings": list(endings)}
+        return self.predict_json({"text": text} | given | options)
+
+    @overrides
+    def read_records(self, path: str) -> Iterator[tuple[int | None, JsonDict]]:
+        return read_records(path)
+
+    @overrides
+    def check_record(self, record: JsonDict) -> None:
+        to_document(record)
+        _options(record)
+
+    @overrides
+    def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
+        answers = self._answers(self._batch_json_to_instances(inputs), [*map(_options, inputs)])
+        return [
+            {key: record[key] for key in ("id", "text") if key in record} | answer
+            for record, answer in zip(inputs, answers, strict=True)
+        ]
+
+    @overrides
+    def predict_instance(self, instance: Instance) -> JsonDict:
+        return self.predict_batch_instance([instance])[0]
+
+    @overrides
+    def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
+        return self._answers(instances, [_options({})] * len(instances))
+
+    @overrides
+    def _json_to_instance(self, json_dict: JsonDict) -> Instance:
+        return self._batch_json_to_instances([json_dict])[0]
+
+    @overrides
+    def _batch_json_to_instances(self, json_dicts: list[JsonDict]) -> list[Instance]:
+        reader = self._dataset_reader
+        documents = [to_document(record) for record in json_dicts]
+        for document in documents:
+            reader.check_settings(document)
+        return [reader.instance(*entry) for entry in reader.extractor.stream(documents)]
+
+    @torch.no_grad()
+    def _answers(self, instances: list[Instance], options: list[dict[str, int]]) -> list[JsonDict]:
+        fields: list[Any] = [instance["sequences"] for instance in instances]
+        for field in fields:
+            field.index(self._model.vocab)
+        stories: list[Sequences] = [field.metadata for field in fields if field.endings]
+        scores = iter(self._model.endings(self._model.network, stories) if stories else ())
+        answers = []
+        for field, chosen in zip(fields, options, strict=True):
+            answer: JsonDict = {
+                "events": [event.to_json() for event in field.events],
+                "next": self._likeliest(field.events, chosen["top"]),
+            }
+            if chosen["sample"]:
+                answer["continuation"] = self._sample(
+                    field.events, chosen["sample"], chosen["seed"]
+                )
+            if field.endings:
+                own = next(scores)
+                answer["scores"], answer["answer"] = own.tolist(), int(credit(own).argmax())
+                answer["ending_events"] = [[*map(str, ending)] for ending in field.endings]
+            answers.append(answer)
+        return answers
+
+    def _distribution(self, events: Sequence[Event]) -> torch.Tensor:
+        """Over the next event, less the frame and the marker that stand for all rare ones."""
+        network = self._model.network
+        indexed = index_events(events, self._model.vocab)
+        probabilities = network.next_log_probabilities(indexed).exp().cpu()
+        if len(network.space.names) > UNKNOWN_FRAME + 1:
+            probabilities[: (UNKNOWN_FRAME + 1) * len(network.space.features)] = 0
+        return probabilities
+
+    def _likeliest(self, events: Sequence[Event], count: int) -> list[JsonDict]:
+        if not count:
+            return []
+        probabilities = self._distribution(events)
+        best = probabilities.topk(min(count, len(probabilities)))
+        return [
+            self._describe(key, probability)
+            for key, probability in zip(best.indices.tolist(), best.values.tolist(), strict=True)
+            if probability > 0
+        ]
+
+    def _sample(self, events: Sequence[Event], count: int, seed: int) -> list[JsonDict]:
+        generator = torch.Generator().manual_seed(seed)
+        events, drawn = list(events), []
+        for _ in range(count):
+            probabilities = self._distribution(events)
+            # `multinomial` takes at most 2**24 choices, so the frame is drawn first.
+            table = probabilities.view(len(self._model.network.space.names), -1)
+            frame = int(table.sum(dim=1).multinomial(1, generator=generator))
+            key = frame * table.size(1) + int(table[frame].multinomial(1, generator=generator))
+            drawn.append(self._describe(key, float(probabilities[key])))
+            sentence = events[-1].sentence + (not events[-1].is_marker) if events else 0
+            events.append(self._model.network.space.event(key)._replace(sentence=sentence))
+        return drawn
+
+    def _describe(self, key: int, probability: float) -> JsonDict:
+        return {"event": str(self._model.network.space.event(key)), "probability": probability}
+
+
+def _options(record: JsonDict) -> dict[str, int]:
+    chosen = {}
+    for name, (default, limit) in _OPTIONS.items():
+        chosen[name] = value = record.get(name, default)
+        if type(value) is not int or not 0 <= value <= limit:
+            raise InputError(f"expected {name!r} to be from 0 to {limit:,}, got {value!r:.40}")
+    return chosen

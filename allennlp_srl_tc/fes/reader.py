@@ -1,0 +1,132 @@
+"""Documents and Story Cloze items as sequences of events."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import DatasetReader, Instance
+from overrides import overrides
+
+from allennlp_srl_tc.fes.corpus import Document, corpus_files, read_documents_of, to_document
+from allennlp_srl_tc.fes.events import NEGATIVE, POSITIVE, Event
+from allennlp_srl_tc.fes.extractor import EventExtractor
+from allennlp_srl_tc.fes.indexing import EventsField
+from allennlp_srl_tc.labeling.cache import FrameCache
+from allennlp_srl_tc.runtime import storage
+from allennlp_srl_tc.text.files import InputError, located, require_any
+
+_OPPOSITES = {POSITIVE: NEGATIVE, NEGATIVE: POSITIVE}
+
+
+@DatasetReader.register("fes")
+class FesReader(DatasetReader):
+    """Reads the output of `fes-annotate`, or any corpus that it takes, or Story Cloze items.
+
+    An instance is a document, in the field `sequences`. One with no events is left out.
+
+    Registered as a `DatasetReader` with name "fes".
+
+    # Parameters
+
+    extractor : The options of `EventExtractor`, for text that has no events yet.
+    words : Which words an event has besides the paper's three aspects: `none`, the `heads` of its
+        entities, or those and the other content words of its `clause`.
+    negation_flips : Whether a negated frame turns its sentiment around.
+    encoding : Of text files and tables.
+    cache : Whether to keep the labeler's frames of data sets on disk.
+    """
+
+    def __init__(
+        self,
+        extractor: Lazy[EventExtractor] = Lazy(EventExtractor),  # noqa: B008
+        words: str = "none",
+        negation_flips: bool = False,
+        encoding: str = "utf-8",
+        cache: bool = True,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(
+            manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
+        )
+        if words not in ("none", "heads", "clause"):
+            raise ConfigurationError(f"Expected none, heads or clause as words, got {words!r}.")
+        self.extractor = extractor.construct(serialization_dir=self.serialization_dir)
+        self._words = words
+        self._negation_flips = negation_flips
+        self._encoding = encoding
+        self._cache = (
+            FrameCache(self.extractor.labeler, storage.cache_directory()) if cache else None
+        )
+
+    @overrides
+    def _read(self, file_path: Any) -> Iterable[Instance]:
+        documents = require_any(self._documents(file_path), file_path, "documents")
+        chosen = itertools.islice(self.shard_iterable(documents), self.max_instances)
+        found = (self.instance(*entry) for entry in self.extractor.stream(chosen, self._cache))
+        kept = (instance for instance in found if _has_events(instance["sequences"]))
+        is_share = self.get_worker_info() or self.get_distributed_info()
+        return kept if is_share else require_any(kept, file_path, "events")
+
+    @overrides(check_signature=False)
+    def text_to_instance(self, text: str, endings: Sequence[str] = ()) -> Instance:
+        record = {"text": text} | ({"endings": list(endings)} if endings else {})
+        return self.instance(*next(self.extractor.stream([to_document(record)])))
+
+    def instance(
+        self, document: Document, events: Sequence[Event], endings: Sequence[Sequence[Event]]
+    ) -> Instance:
+        prepared = [[*map(self.prepare, sequence)] for sequence in (events, *endings)]
+        return Instance({"sequences": EventsField(prepared[0], prepared[1:], document.answer)})
+
+    def prepare(self, event: Event) -> Event:
+        """The event as this reader's model sees it."""
+        if self._words != "clause":
+            entities = (event.subject, event.object) if self._words == "heads" else ()
+            event = event._replace(words=tuple(entity.head for entity in entities if entity))
+        if self._negation_flips and event.is_negated:
+            event = event._replace(sentiment=tuple(_OPPOSITES.get(s, s) for s in event.sentiment))
+        return event
+
+    def _documents(self, path: Any) -> Iterator[Document]:
+        for file, name in corpus_files(path):
+            for document in read_documents_of(file, name, self._encoding):
+                with located(file):
+                    self._check(document)
+                yield document
+
+    def check_settings(self, document: Document) -> None:
+        """Refuses events whose frames or sentiment mean something else than this reader's."""
+        own, theirs = self.extractor.settings, document.settings
+        for key in ("frames", "lexicons"):
+            if theirs is not None and theirs.get(key) != own[key]:
+                raise InputError(
+                    f"document {document.id} was annotated with {theirs.get(key)} as {key}, but "
+                    f"the reader's 'extractor' has {own[key]}; give both the same options"
+                )
+
+    def _check(self, document: Document) -> None:
+        self.check_settings(document)
+
+
+@DatasetReader.register("story_cloze")
+class StoryClozeReader(FesReader):
+    """As `fes`, but every document must have endings.
+
+    It reads the official CSV, or JSON Lines with `text`, `endings` and `answer` (from 0).
+
+    Registered as a `DatasetReader` with name "story_cloze".
+    """
+
+    @overrides
+    def _check(self, document: Document) -> None:
+        if not document.endings:
+            raise InputError(
+                f"document {document.id} has no endings; "
+                "expected the Story Cloze columns, or the key 'endings'"
+            )
+
+
+def _has_events(field: Any) -> bool:
+    return bool(field.events or field.endings)

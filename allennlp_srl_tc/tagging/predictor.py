@@ -1,0 +1,68 @@
+"""What the predictors of models with tags share."""
+
+from allennlp.common.util import JsonDict
+from allennlp.data import Instance
+from allennlp.data.fields import TextField
+from overrides import overrides
+
+from allennlp_srl_tc.runtime.streams import length_batches
+from allennlp_srl_tc.tagging.indexer import TaggedToken
+from allennlp_srl_tc.tagging.reader import TaggingReader
+from allennlp_srl_tc.text.prediction import RecordPredictor, to_json
+
+_WORDS_PER_BATCH = {"cpu": 3072, "cuda": 32768}
+
+
+class TaggedPredictor(RecordPredictor):
+    """Tags all records at once, runs the model on like lengths, and shows words and tags."""
+
+    default_batch_size = 1024
+
+    def texts_of(self, record: JsonDict) -> tuple[str, ...]:
+        """The arguments of the reader's `text_to_instance`, or an `InputError`."""
+        raise NotImplementedError
+
+    @overrides
+    def check_record(self, record: JsonDict) -> None:
+        self.texts_of(record)
+
+    @overrides
+    def predict_instance(self, instance: Instance) -> JsonDict:
+        return self.predict_batch_instance([instance])[0]
+
+    @overrides
+    def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
+        for instance in instances:
+            self._dataset_reader.apply_token_indexers(instance)
+        lengths = [max(map(len, _texts(instance).values())) for instance in instances]
+        budget = _WORDS_PER_BATCH["cpu" if self.cuda_device < 0 else "cuda"]
+        answers: dict[int, JsonDict] = {}
+        for batch in length_batches(lengths, budget):
+            outputs = self._model.forward_on_instances([instances[number] for number in batch])
+            answers.update(zip(batch, map(to_json, outputs), strict=True))
+        return [answers[n] | _words_and_tags(instance) for n, instance in enumerate(instances)]
+
+    @overrides
+    def _json_to_instance(self, json_dict: JsonDict) -> Instance:
+        return self._batch_json_to_instances([json_dict])[0]
+
+    @overrides
+    def _batch_json_to_instances(self, json_dicts: list[JsonDict]) -> list[Instance]:
+        reader = self._dataset_reader
+        inputs = [self.texts_of(record) for record in json_dicts]
+        if isinstance(reader, TaggingReader):
+            return reader.tag([reader.untagged_instance(*texts) for texts in inputs])
+        return [reader.text_to_instance(*texts) for texts in inputs]
+
+
+def _texts(instance: Instance) -> dict[str, TextField]:
+    return {name: field for name, field in instance.fields.items() if isinstance(field, TextField)}
+
+
+def _words_and_tags(instance: Instance) -> JsonDict:
+    shown: JsonDict = {}
+    for name, field in _texts(instance).items():
+        shown[f"{name}_tokens"] = [token.text for token in field.tokens]
+        if tags := [token.srl_tag for token in field.tokens if isinstance(token, TaggedToken)]:
+            shown[f"{name}_tags"] = tags
+    return shown

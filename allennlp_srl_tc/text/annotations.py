@@ -1,0 +1,34 @@
+"""spaCy's parts of speech and named entities, over words that are already split."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+import spacy
+from allennlp.common.checks import ConfigurationError
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from allennlp_srl_tc.text.words import plain
+
+SPACY_MODEL = "en_core_web_sm"
+PARTS_OF_SPEECH = ("tok2vec", "tagger")
+ENTITIES = ("ner",)
+
+_COMPONENTS = ("tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer", "ner")
+
+
+@cache
+def spacy_pipeline(components: tuple[str, ...]) -> Language:
+    if not spacy.util.is_package(SPACY_MODEL):
+        raise ConfigurationError(
+            "Parts of speech and entities need spaCy's English model. "
+            f"Run: python -m spacy download {SPACY_MODEL}"
+        )
+    return spacy.load(SPACY_MODEL, exclude=[name for name in _COMPONENTS if name not in components])
+
+
+def annotate(texts: Iterable[Sequence[str]], components: tuple[str, ...]) -> Iterator[Doc]:
+    """A `Doc` for each text, with a token for each of its words."""
+    pipeline = spacy_pipeline(components)
+    docs = (Doc(pipeline.vocab, [plain(word) or " " for word in words]) for words in texts)
+    return pipeline.pipe(docs, batch_size=64)

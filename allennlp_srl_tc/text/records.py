@@ -1,0 +1,33 @@
+"""The fields of a row or a JSON object, whatever the case of their names."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from allennlp_srl_tc.text.files import InputError
+from allennlp_srl_tc.text.tables import column_name
+from allennlp_srl_tc.text.words import MAX_TEXT_CHARACTERS, check_text, is_blank
+
+
+def field(record: Mapping[str, Any], names: tuple[str, ...]) -> Any:
+    """The value under the first of these names that the record has."""
+    for name in names:
+        if name in record:
+            return record[name]
+    for key, value in record.items():
+        if column_name(key) in names:
+            return value
+    other = f" (or {names[1]!r})" if names[1:] else ""
+    raise InputError(f"missing field {names[0]!r}{other}; found {list(record)}")
+
+
+def text_field(
+    record: Mapping[str, Any], names: tuple[str, ...], limit: int = MAX_TEXT_CHARACTERS
+) -> str:
+    """As `field`, for a text that has words and at most `limit` characters."""
+    text = field(record, names)
+    if not isinstance(text, str) or is_blank(text):
+        raise InputError(f"expected the {names[0]} to be a text with words, got {text!r:.40}")
+    if len(text) > limit:
+        raise InputError(f"the {names[0]} is longer than {limit:,} characters")
+    check_text(text)
+    return text

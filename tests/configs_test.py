@@ -1,0 +1,54 @@
+import json
+import shutil
+import tarfile
+
+import pytest
+
+from tests import CONFIGS, FIXTURES, load_predictor, train, write_config
+from tests.elmo import write_tiny_elmo
+
+TEXTS = ["Ida painted the fence yesterday.", "Who painted it?", "Leo sang. " * 9 + "Ida left."]
+TASKS = {
+    "snli": ("dev.jsonl", ("premise", "hypothesis"), "label_probs"),
+    "squad": ("dev.json", ("passage", "question"), "span_start_probs"),
+}
+
+
+@pytest.mark.parametrize(
+    "config",
+    sorted(file for task in TASKS for file in (CONFIGS / task).glob("*.jsonnet")),
+    ids=lambda file: file.stem,
+)
+def test_each_config_trains_to_an_archive_that_stands_alone(tmp_path, tiny_bert, config):
+    data, keys, probabilities = TASKS[config.parent.name]
+    downloads = tmp_path / "downloads"
+    shutil.copytree(tiny_bert, downloads)
+    (downloads / "glove.txt").write_text("ida 1 2 3\nunseen 3 2 1\n")
+    path = json.dumps(str(FIXTURES / config.parent.name / data))
+    tiny = f"""{{
+        local home = {json.dumps(str(downloads))},
+        hidden:: 4, character_filters:: 4,
+        glove:: home + '/glove.txt', word_dim:: if super.word_dim != null then 3,
+        transformer:: if super.transformer != null then home, transformer_dim:: 32,
+        elmo_files:: {{
+            options_file: home + '/options.json', weight_file: home + '/weights.hdf5'
+        }},
+        elmo_dim:: {write_tiny_elmo(downloads)},
+        train_data_path: {path}, validation_data_path: {path},
+        trainer+: {{ num_epochs: 1 }},
+    }}"""
+    archive = train(write_config(tmp_path, config, tiny), tmp_path / "run")
+    shutil.rmtree(downloads)
+
+    predictor = load_predictor(archive)
+    records = [dict(zip(keys, pair, strict=True)) for pair in (TEXTS[:2], TEXTS[:0:-1], TEXTS[1:])]
+    together = predictor.predict_batch_json(records)
+    for record, answer in zip(records, together, strict=True):
+        alone = predictor.predict_json(record)
+        assert alone[probabilities] == pytest.approx(answer[probabilities], abs=1e-5)
+
+    kind = config.stem.rpartition("_")[2]
+    expected = {"baseline": None, "pos": "VBD", "entities": "O"}.get(kind, "B-V")
+    assert together[0].get(f"{keys[0]}_tags", [None] * 2)[1] == expected
+    with tarfile.open(archive) as members:
+        assert ("labeler-" in " ".join(members.getnames())) == (expected == "B-V")

@@ -1,0 +1,1 @@
+(import 'esim_bert_base.jsonnet') { srl:: false }

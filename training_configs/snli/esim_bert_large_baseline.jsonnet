@@ -1,0 +1,1 @@
+(import 'esim_bert_large.jsonnet') { srl:: false }

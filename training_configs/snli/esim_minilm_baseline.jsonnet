@@ -1,0 +1,1 @@
+(import 'esim_minilm.jsonnet') { srl:: false }

@@ -1,0 +1,2 @@
+// The paper's model over the first subword of each word in BERT-base (Table 5).
+(import 'bidaf.libsonnet') + (import '../vectors.libsonnet').bert_base + { dropout:: 0.1, batch_size:: 24 }

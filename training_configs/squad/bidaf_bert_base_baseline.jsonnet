@@ -1,0 +1,1 @@
+(import 'bidaf_bert_base.jsonnet') { srl:: false }

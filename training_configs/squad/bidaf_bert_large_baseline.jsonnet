@@ -1,0 +1,1 @@
+(import 'bidaf_bert_large.jsonnet') { srl:: false }

@@ -1,0 +1,1 @@
+(import 'bidaf_elmo.jsonnet') { srl:: false }

@@ -1,0 +1,1 @@
+(import 'bidaf_glove.jsonnet') { srl:: false }

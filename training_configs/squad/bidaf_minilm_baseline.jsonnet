@@ -1,0 +1,1 @@
+(import 'bidaf_minilm.jsonnet') { srl:: false }

@@ -1,0 +1,1 @@
+(import 'bidaf_small.jsonnet') { max_frames:: 3, srl_dim:: 10 }

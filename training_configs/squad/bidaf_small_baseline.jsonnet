@@ -1,0 +1,1 @@
+(import 'bidaf_small.jsonnet') { srl:: false }

@@ -1,0 +1,96 @@
+// How ESIM and BiDAF see a word: the vectors chosen below, joined to the embedding of its tag.
+// Fields with `::` are settings to override.
+local elmo_file(suffix) = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2048cnn_2xhighway/'
+                          + 'elmo_2x4096_512_2048cnn_2xhighway_' + suffix;
+{
+  // The one switch for a baseline without tags.
+  srl:: true,
+  // 'roles', 'pos' or 'entities'.
+  tags:: 'roles',
+  srl_dim:: 5,
+  // How many frames of each sentence are embedded. The paper keeps one.
+  max_frames:: 1,
+  // A control: the same tags, dealt to the words at random.
+  shuffle_tags:: false,
+
+  // Vectors of whole words, which start from a GloVe file or else at random.
+  word_dim:: null,
+  glove:: null,
+  train_words:: true,
+  lowercase:: false,
+
+  characters:: false,
+  character_filters:: 100,
+
+  elmo:: false,
+  elmo_files:: { options_file: elmo_file('options.json'), weight_file: elmo_file('weights.hdf5') },
+  elmo_dim:: 1024,
+  // Whether BiDAF gets ELMo after its first encoder too.
+  elmo_twice:: false,
+
+  // A name on the Hugging Face hub, or a folder. It is fine-tuned.
+  transformer:: null,
+  transformer_dim:: error 'set transformer_dim',
+  transformer_changes:: {},
+
+  local parts = {
+    [if $.word_dim != null then 'tokens']: {
+      indexer: { type: 'single_id', lowercase_tokens: $.lowercase },
+      embedder: {
+        type: if $.train_words then 'embedding' else 'fixed_vectors',
+        pretrained_file: $.glove,
+        embedding_dim: $.word_dim,
+      },
+      dim: $.word_dim,
+    },
+    [if $.characters then 'characters']: {
+      indexer: { type: 'word_bytes' },
+      embedder: {
+        type: 'word_bytes',
+        encoder: {
+          type: 'cnn',
+          embedding_dim: 20,
+          num_filters: $.character_filters,
+          ngram_filter_sizes: [5],
+        },
+      },
+      dim: $.character_filters,
+    },
+    [if $.elmo then 'elmo']: {
+      indexer: { type: 'elmo_characters' },
+      embedder: $.elmo_files { type: 'elmo_words', second_mix: $.elmo_twice },
+      dim: $.elmo_dim,
+    },
+    [if $.transformer != null then 'transformer']: {
+      indexer: { type: 'transformer_words', model_name: $.transformer },
+      embedder: {
+        type: 'transformer_words',
+        pretrained_file: $.transformer,
+        changes: $.transformer_changes,
+      },
+      dim: $.transformer_dim,
+    },
+    [if $.srl then 'srl']: {
+      indexer: { type: 'srl_tags' },
+      embedder: {
+        type: 'srl_embedding',
+        embedding_dim: $.srl_dim,
+        max_frames: $.max_frames,
+      },
+      dim: $.srl_dim,
+    },
+  },
+  local each(key) = { [name]: parts[name][key] for name in std.objectFields(parts) },
+  embedding_dim:: std.foldl(function(sum, dim) sum + dim, std.objectValues(each('dim')), 0),
+
+  dataset_reader: {
+    srl: $.srl,
+    token_indexers: each('indexer'),
+    tags: $.tags,
+    max_frames: $.max_frames,
+    shuffle_tags: $.shuffle_tags,
+  },
+  datasets_for_vocab_creation: ['train'],
+  model: { text_field_embedder: { token_embedders: each('embedder') } },
+  trainer: { checkpointer: { keep_most_recent_by_count: 1 } },
+}
