@@ -11,7 +11,7 @@ setup(
     license="Apache-2.0 AND CC-BY-SA-4.0",
     python_requires=">=3.11.4",
     packages=find_packages(include=["allennlp_srl_tc*"]),
-    package_data={"allennlp_srl_tc": ["py.typed", "labeling/bundled/*"]},
+    package_data={"allennlp_srl_tc": ["py.typed", "labeling/bundled/*", "viewing/*.html"]},
     # AllenNLP's own pins exclude every current PyTorch, so it is installed with --no-deps
     # (requirements-allennlp.txt), and what it and allennlp-models import is listed here.
     install_requires=[
@@ -21,12 +21,15 @@ setup(
         "datasets",
         "dill",
         "fairscale>=0.4.13",
+        "filelock",
         "ftfy",
         "h5py",
         "huggingface_hub<1",
+        "jinja2",
         "jsonnet",
         "lemminflect",
         "lmdb",
+        "matplotlib",
         "more-itertools",
         "nltk",
         "numpy",
@@ -35,6 +38,7 @@ setup(
         "overrides",
         "py-rouge",
         "pytest",
+        "rich",
         "sacremoses",
         "scikit-learn",
         "scipy",

@@ -1,7 +1,12 @@
 """Explicit semantics for AllenNLP. Importing this package registers all of its components."""
 
 from allennlp_srl_tc.commands.fes_annotate import FesAnnotate
+from allennlp_srl_tc.commands.srl_experiment import SrlExperiment
 from allennlp_srl_tc.commands.srl_label import SrlLabel
+from allennlp_srl_tc.commands.srl_view import SrlView
+from allennlp_srl_tc.discourse.model import DiscourseSenseClassifier
+from allennlp_srl_tc.discourse.predictor import DiscourseSensePredictor, SharedTaskPredictor
+from allennlp_srl_tc.discourse.reader import DiscourseSensesReader
 from allennlp_srl_tc.encoding.characters import WordBytesEncoder, WordBytesIndexer
 from allennlp_srl_tc.encoding.elmo import ElmoWords
 from allennlp_srl_tc.encoding.transformer import TransformerWords
@@ -32,38 +37,44 @@ from allennlp_srl_tc.text.files import InputError
 from allennlp_srl_tc.text.words import WordTokenizer
 
 __all__ = [
-    "InputError",
-    "Labeler",
-    "PaddedGru",
-    "TransformerWords",
-    "WordPieceIndexer",
-    "WordBytesEncoder",
-    "WordBytesIndexer",
+    "DiscourseSenseClassifier",
+    "DiscourseSensePredictor",
+    "DiscourseSensesReader",
     "ElmoWords",
-    "SrlBidaf",
-    "OfficialSquadPredictor",
-    "SrlBidafPredictor",
-    "SrlSquadReader",
-    "score_squad",
-    "FesAnnotate",
     "EventExtractor",
+    "FesAnnotate",
     "FesLm",
     "FesLmPredictor",
     "FesReader",
-    "StoryClozeReader",
-    "FusedAdamW",
     "FixedVectors",
+    "FusedAdamW",
+    "InputError",
+    "Labeler",
+    "OfficialSquadPredictor",
+    "PaddedGru",
     "PaddedLstm",
     "PropBankReader",
     "ReduceOnPlateau",
+    "SharedTaskPredictor",
+    "SrlBidaf",
+    "SrlBidafPredictor",
     "SrlEmbedding",
     "SrlEsim",
     "SrlEsimPredictor",
+    "SrlExperiment",
     "SrlLabel",
     "SrlLabeler",
     "SrlLabelerPredictor",
     "SrlSnliReader",
+    "SrlSquadReader",
     "SrlTagIndexer",
     "SrlTaggedReader",
+    "SrlView",
+    "StoryClozeReader",
+    "TransformerWords",
+    "WordBytesEncoder",
+    "WordBytesIndexer",
+    "WordPieceIndexer",
     "WordTokenizer",
+    "score_squad",
 ]

@@ -6,15 +6,15 @@ Each step's result is kept in the working folder, so a stopped run goes on where
 import argparse
 import json
 import shutil
-import subprocess
-import sys
 import tarfile
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import torch
+from allennlp.common import Params
 
+from allennlp_srl_tc.experiments import training
 from allennlp_srl_tc.runtime.archives import shrink_weights
 from allennlp_srl_tc.runtime.storage import written_whole
 from allennlp_srl_tc.text.files import read_filled_lines
@@ -25,10 +25,7 @@ CONFIGS = Path(__file__).parents[1] / "training_configs" / "srl"
 
 
 def train(config: Path, folder: Path, overrides: dict[str, Any]) -> None:
-    if not (folder / "metrics.json").exists():
-        command = [sys.executable, "-m", "allennlp_srl_tc", "train", str(config), "-s", str(folder)]
-        resume = "--recover" if any(folder.glob("training_state_*")) else "--force"
-        subprocess.run([*command, resume, "--overrides", json.dumps(overrides)], check=True)
+    training.train(Params.from_file(config, overrides).as_dict(quiet=True), folder)
 
 
 def write_text(args: argparse.Namespace, output: Path) -> None:

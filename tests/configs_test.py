@@ -23,7 +23,7 @@ def test_each_config_trains_to_an_archive_that_stands_alone(tmp_path, tiny_bert,
     data, keys, probabilities = TASKS[config.parent.name]
     downloads = tmp_path / "downloads"
     shutil.copytree(tiny_bert, downloads)
-    (downloads / "glove.txt").write_text("ida 1 2 3\nunseen 3 2 1\n")
+    (downloads / "glove.txt").write_text("the 1 2 3\nunseen 3 2 1\n")
     path = json.dumps(str(FIXTURES / config.parent.name / data))
     tiny = f"""{{
         local home = {json.dumps(str(downloads))},

@@ -5,6 +5,7 @@ import json
 import logging
 import sys
 from collections.abc import Iterable
+from typing import IO
 
 from allennlp.commands import Subcommand
 from allennlp.common.checks import ConfigurationError
@@ -51,17 +52,16 @@ def add_labeler_arguments(command: argparse.ArgumentParser) -> None:
     command.add_argument("--quiet", action="store_true", help="show no progress bar")
 
 
-def write_json_lines(records: Iterable[JsonDict], path: str | None, mode: str = "w") -> None:
-    """To the file, or else to standard output."""
-    encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+def open_output(path: str | None, mode: str = "w") -> IO[str]:
+    """The file, or else standard output."""
+    target = path or sys.stdout.fileno()
     # Half a surrogate pair, in a key that passes through, goes out as the escape it came as.
-    with open(
-        path or sys.stdout.fileno(),
-        mode,
-        encoding="utf-8",
-        errors="backslashreplace",
-        closefd=bool(path),
-    ) as output:
+    return open(target, mode, encoding="utf-8", errors="backslashreplace", closefd=bool(path))
+
+
+def write_json_lines(records: Iterable[JsonDict], path: str | None, mode: str = "w") -> None:
+    encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+    with open_output(path, mode) as output:
         for record in records:
             output.write(_one_line(encode(record)) + "\n")
 

@@ -30,7 +30,7 @@ class FixedVectors(Embedding):
             vocab.add_tokens_to_namespace([word for word in words if word.strip()], vocab_namespace)
         super().__init__(
             vocab=vocab,
-            pretrained_file=pretrained_file,
+            pretrained_file=pretrained_file,  # type: ignore[arg-type]
             vocab_namespace=vocab_namespace,
             trainable=trainable,
             **kwargs,

@@ -16,6 +16,7 @@ from allennlp_srl_tc.text.files import (
     PathLike,
     each_path,
     error_at,
+    files_within,
     is_json_lines,
     local_path,
     located,
@@ -65,10 +66,7 @@ def corpus_files(paths: PathLike | Sequence[PathLike]) -> Iterator[tuple[PathLik
         elif path == "-" or not (folder := local_path(path)).is_dir():
             yield path, None
             continue
-        for file in sorted(folder.rglob("*")):
-            name = file.relative_to(folder)
-            if not file.is_dir() and not any(part.startswith(".") for part in name.parts):
-                yield file, name.as_posix()
+        yield from ((file, file.relative_to(folder).as_posix()) for file in files_within(folder))
 
 
 def read_documents_of(

@@ -14,7 +14,7 @@ from allennlp_srl_tc.fes.indexing import (
     Indexed,
     Sequences,
 )
-from allennlp_srl_tc.fes.network import Encoded, EventNetwork
+from allennlp_srl_tc.fes.network import EventNetwork
 
 # Sums that differ by less are equal but for rounding.
 _TIE = 1e-4
@@ -47,7 +47,7 @@ class LikelihoodRatio(EndingScorer):
         sizes = [len(ending) for _, ending in pairs]
         ratios = torch.zeros(0)
         if any(sizes):
-            events, words = network.log_ratios(_encode_endings(network, pairs))
+            events, words = network.log_ratios(network.encode_endings(pairs))
             ratios = (events + self._word_weight * words).cpu()
         scores = [own.sum() for own in ratios.split(sizes)]
         return list(torch.stack(scores).split([len(story.endings) for story in stories]))
@@ -75,7 +75,7 @@ class _PaperScorer(EndingScorer):
             lengths = range(1, max(min(len(story.events), self._longest), 1) + 1)
             pairs += [(story.events[-t:], [event]) for t in lengths for event in firsts]
             sizes.append(len(lengths) * len(firsts))
-        features = network.log_probabilities(_encode_endings(network, pairs)).cpu().split(sizes)
+        features = network.log_probabilities(network.encode_endings(pairs)).cpu().split(sizes)
         return [
             self.decide(own.view(-1, len(story.endings)))
             for own, story in zip(features, stories, strict=True)
@@ -99,17 +99,6 @@ class MajorityVote(_PaperScorer):
     @overrides
     def decide(self, features: Tensor) -> Tensor:
         return credit(features).sum(dim=0)
-
-
-def _encode_endings(
-    network: EventNetwork, pairs: Sequence[tuple[list[Indexed], list[Indexed]]]
-) -> Encoded:
-    """The events of each ending, after those of its context."""
-    encoded = network.encode([events + ending for events, ending in pairs])
-    chosen = [
-        own for events, ending in pairs for own in [False] * len(events) + [True] * len(ending)
-    ]
-    return encoded.only(torch.tensor(chosen, device=encoded.frames.device))
 
 
 def credit(scores: Tensor) -> Tensor:

@@ -1,6 +1,7 @@
 """Explicit discourse markers, told apart from other uses of the same words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from allennlp_srl_tc.fes.phrases import Sentence
 from allennlp_srl_tc.labeling.frames import VERB
@@ -32,19 +33,25 @@ _ONLY_AT_THE_START = {("earlier",), ("next",), ("still",), ("in", "turn"), ("in"
 
 def find_markers(sentence: Sentence) -> Iterator[tuple[int, int]]:
     """The word ranges of the markers, in order."""
-    words = sentence.lowered
+    return candidate_markers(sentence.lowered, partial(_links_clauses, sentence))
+
+
+def candidate_markers(
+    words: Sequence[str], accept: Callable[[int, int], bool] = lambda start, end: True
+) -> Iterator[tuple[int, int]]:
+    """The longest stretches of these lower-case words that are on the list and are accepted."""
     end = 0
     for start, word in enumerate(words):
         if start >= end and word in _OPENINGS:
             for after in range(min(start + _LONGEST, len(words)), start, -1):
-                marker = tuple(words[start:after])
-                if marker in _KINDS and _links_clauses(sentence, marker, start, after):
+                if tuple(words[start:after]) in _KINDS and accept(start, after):
                     yield start, after
                     end = after
                     break
 
 
-def _links_clauses(sentence: Sentence, marker: tuple[str, ...], start: int, end: int) -> bool:
+def _links_clauses(sentence: Sentence, start: int, end: int) -> bool:
+    marker = tuple(sentence.lowered[start:end])
     letters, kind = sentence.letters, _KINDS[marker]
     opens_sentence = not letters[:start].strip("xk")
     verbs = [frame for frame in sentence.frames if frame.kind == VERB]

@@ -79,11 +79,11 @@ class FesLm(Model):
         self.endings = endings or LikelihoodRatio()
         self._counts = FrameCounts(len(self.network.space.names))
         self._scorers = {
-            "accuracy": self.endings,
+            "likelihood_ratio_accuracy": LikelihoodRatio(),
             "most_informative_accuracy": MostInformative(),
             "majority_vote_accuracy": MajorityVote(),
         }
-        self._means = Means("entropy", *self._scorers, *_RECALLS.values())
+        self._means = Means("entropy", "accuracy", *self._scorers, *_RECALLS.values())
         if pretrained_file is not None:
             old = load_archive(local_path(pretrained_file)).model
             if not isinstance(old, FesLm):
@@ -101,7 +101,7 @@ class FesLm(Model):
         if documents := [entry.events for entry in sequences if entry.events]:
             output["loss"] = self._loss(self.network.encode(documents), observed)
         if labeled := [story for story in stories if story.answer is not None]:
-            for name, scorer in self._scorers.items():
+            for name, scorer in (self._scorers | {"accuracy": self.endings}).items():
                 scores = zip(scorer(self.network, labeled), labeled, strict=True)
                 observed[name] = (
                     sum(float(credit(own)[s.answer]) for own, s in scores),

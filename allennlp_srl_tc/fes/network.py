@@ -15,6 +15,7 @@ from allennlp_srl_tc.fes.softmax import EventSoftmax
 from allennlp_srl_tc.fes.space import EventSpace, EventVectors
 
 _REMEMBERED_CONTEXTS = 2048
+_ANY_EVENT = Indexed(UNKNOWN_FRAME, 0)
 
 
 class Encoded(NamedTuple):
@@ -43,7 +44,9 @@ class Encoded(NamedTuple):
         pairs, words = chosen[self.targets], chosen[self.word_owners]
         needed, sources = self.sources[pairs].unique(return_inverse=True)
         return Encoded(
-            *(column[chosen] for column in self[:3]),
+            self.positions[chosen],
+            self.frames[chosen],
+            self.combinations[chosen],
             self.words[words],
             numbers[self.word_owners[words]],
             self.contexts[needed],
@@ -117,6 +120,16 @@ class EventNetwork(nn.Module):
             targets,
         )
 
+    def encode_endings(
+        self, pairs: Sequence[tuple[Sequence[Indexed], Sequence[Indexed]]]
+    ) -> Encoded:
+        """The events of the second sequence of each pair, as they follow those of the first."""
+        encoded = self.encode([[*first, *second] for first, second in pairs])
+        chosen = [
+            own for first, second in pairs for own in [False] * len(first) + [True] * len(second)
+        ]
+        return encoded.only(torch.tensor(chosen, device=encoded.frames.device))
+
     def expert_log_probabilities(self, encoded: Encoded) -> Tensor:
         """log p for each entry of `encoded.targets`."""
         _, frames, combinations, _, _, contexts, sources, targets = encoded
@@ -155,10 +168,23 @@ class EventNetwork(nn.Module):
             words.index_add_(0, encoded.word_owners, ratios)
         return events, words
 
+    def marker_log_ratios(self, histories: Sequence[Sequence[Indexed]]) -> tuple[list[str], Tensor]:
+        """The markers, and how much likelier than usual each is to follow each history."""
+        markers = self.space.is_marker.nonzero()[:, 0]
+
+        def probabilities(contexts: Tensor, log_totals: Tensor) -> Tensor:
+            scores = contexts @ self.softmax.targets.frames[markers].T - log_totals[:, None]
+            return scores.double().exp()  # Without the biases, which the ratio cancels.
+
+        encoded = self.encode_endings([(history, [_ANY_EVENT]) for history in histories])
+        own = probabilities(encoded.contexts, self.softmax.normalizer(encoded.contexts).log_total)
+        usual = probabilities(self.usual_contexts, self._usual_terms()[0]).mean(dim=0)
+        ratios = (encoded.mean_over_experts(own[encoded.sources]) / usual).log().float()
+        return [self.space.names[number] for number in markers.tolist()], ratios
+
     def next_log_probabilities(self, events: Sequence[Indexed]) -> Tensor:
         """For every event that could follow these, by its key in the space."""
-        encoded = self.encode([[*events, Indexed(UNKNOWN_FRAME, 0)]])
-        experts = encoded.contexts[encoded.sources[encoded.targets == len(events)]]
+        experts = self.encode_endings([(events, [_ANY_EVENT])]).contexts
         total = self.softmax.table(experts[0])
         for context in experts[1:]:
             total = total.logaddexp(self.softmax.table(context))

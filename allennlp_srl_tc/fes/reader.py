@@ -56,7 +56,7 @@ class FesReader(DatasetReader):
         self._words = words
         self._negation_flips = negation_flips
         self._encoding = encoding
-        self._cache = (
+        self.cache = (
             FrameCache(self.extractor.labeler, storage.cache_directory()) if cache else None
         )
 
@@ -64,7 +64,7 @@ class FesReader(DatasetReader):
     def _read(self, file_path: Any) -> Iterable[Instance]:
         documents = require_any(self._documents(file_path), file_path, "documents")
         chosen = itertools.islice(self.shard_iterable(documents), self.max_instances)
-        found = (self.instance(*entry) for entry in self.extractor.stream(chosen, self._cache))
+        found = (self.instance(*entry) for entry in self.extractor.stream(chosen, self.cache))
         kept = (instance for instance in found if _has_events(instance["sequences"]))
         is_share = self.get_worker_info() or self.get_distributed_info()
         return kept if is_share else require_any(kept, file_path, "events")

@@ -1,6 +1,7 @@
 """The set of all events, and vectors for them: r = e_f + W_e r_e + W_s r_s."""
 
 from collections.abc import Collection
+from typing import Any
 
 import torch
 from allennlp.common.checks import ConfigurationError
@@ -37,7 +38,7 @@ class EventSpace(nn.Module):
         merged = torch.where(is_marker, UNKNOWN_MARKER, UNKNOWN_FRAME)
         self.names = names if self.has_frames else names[:2]
 
-        kept = [
+        kept: list[Any] = [
             (
                 *(entities if "entities" in aspects else (None, None)),
                 sentiments if "sentiment" in aspects else (),

@@ -1,7 +1,6 @@
 """Annotated corpora: CoNLL-2012 files, the JSON Lines of `srl-label`, and folders of them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 from allennlp_srl_tc.labeling.conll import parse_block, read_blocks
@@ -10,6 +9,7 @@ from allennlp_srl_tc.labeling.records import from_record
 from allennlp_srl_tc.text.files import (
     PathLike,
     error_at,
+    files_within,
     is_json_lines,
     local_path,
     located,
@@ -40,15 +40,10 @@ def _files(path: PathLike) -> list[PathLike]:
     folder = local_path(path)
     if not folder.is_dir():
         return [path]
-    files = [file for file in sorted(folder.rglob("*")) if _is_annotated(file.relative_to(folder))]
+    files = [file for file in files_within(folder) if suffix_of(file).endswith(("conll", ".jsonl"))]
     if not files:
         raise error_at(path, None, "empty data set: no file name ends in conll or .jsonl")
     return list(files)
-
-
-def _is_annotated(file: Path) -> bool:
-    hidden = any(part.startswith(".") for part in file.parts)
-    return not hidden and suffix_of(file).endswith(("conll", ".jsonl"))
 
 
 def _parse_line(path: PathLike, entry: tuple[int, str]) -> Annotated:

@@ -199,7 +199,8 @@ class SrlBidaf(Model):
 
     def _answers(self, logits: Tensor, metadata: list[JsonDict]) -> dict[str, list[Any]]:
         log_probabilities = logits.log_softmax(dim=1)
-        scores, spans = best_spans(*log_probabilities[:, 1:].unbind(2), self._max_answer_length)
+        starts, ends = log_probabilities[:, 1:].unbind(2)
+        scores, spans = best_spans(starts, ends, self._max_answer_length)
         no_answer = log_probabilities[:, 0].sum(dim=1)
         abstains = (no_answer > scores) & self._may_abstain
         chosen = spans.masked_fill(abstains.unsqueeze(1), -1).tolist()

@@ -77,6 +77,15 @@ def each_path(paths: PathLike | Sequence[PathLike]) -> list[PathLike]:
     return found
 
 
+def files_within(folder: Path) -> list[Path]:
+    """In order, at any depth, but for hidden ones."""
+    return [
+        file
+        for file in sorted(folder.rglob("*"))
+        if not file.is_dir() and not any(part[0] == "." for part in file.relative_to(folder).parts)
+    ]
+
+
 def suffix_of(path: PathLike) -> str:
     """The file name's ending in lower case, looking past that of its compression."""
     name = Path(str(path).lower())
@@ -137,12 +146,16 @@ def require_any(items: Iterable[Item], path: PathLike, what: str) -> Iterator[It
         raise error_at(path, None, f"empty data set: found no {what}")
 
 
-def check_input_and_output(input_file: PathLike, output_file: PathLike | None) -> None:
+def check_input_and_output(
+    input_file: PathLike, output_file: PathLike | None, folders: bool = False
+) -> None:
     """To be called before the output is opened, since that empties it."""
     if input_file != STANDARD_INPUT:
-        source = _local_file(input_file)
-        if output_file and os.path.exists(output_file) and source.samefile(output_file):
-            raise error_at(output_file, None, "the output would overwrite the input")
+        source = local_path(input_file) if folders else _local_file(input_file)
+        if output_file and os.path.exists(output_file):
+            files = files_within(source) if source.is_dir() else [source]
+            if any(file.samefile(output_file) for file in files):
+                raise error_at(output_file, None, "the output would overwrite the input")
 
 
 def _local_file(path: PathLike) -> Path:

@@ -33,6 +33,7 @@ class RecordPredictor(Predictor):
     """A predictor whose answer does not depend on the batch, and which can check a record first."""
 
     default_batch_size: int
+    reads_folders = False
 
     def read_records(self, path: str) -> Iterator[tuple[int | None, JsonDict]]:
         return read_json_lines(path)
@@ -51,7 +52,7 @@ class _PredictManager(predict._PredictManager):
         self, predictor: Predictor, input_file: str, output_file: str | None, *args: Any
     ) -> None:
         if isinstance(predictor, RecordPredictor):
-            check_input_and_output(input_file, output_file)
+            check_input_and_output(input_file, output_file, predictor.reads_folders)
         super().__init__(predictor, input_file, output_file, *args)
 
     @overrides
@@ -73,7 +74,7 @@ class _PredictManager(predict._PredictManager):
             )
             for index, (record, line) in enumerate(answers):
                 self._maybe_print_to_console_and_file(
-                    index, line, str(record) if self._print_to_console else None
+                    index, line, str(record) if self._print_to_console else ""
                 )
         finally:
             if self._output_file is not None:

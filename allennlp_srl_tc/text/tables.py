@@ -18,12 +18,12 @@ def column_name(name: str) -> str:
 
 
 def read_table(
-    path: PathLike, known: Collection[str], encoding: str = "utf-8"
+    path: PathLike, known: Collection[str], encoding: str = "utf-8", quoted: bool = True
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Numbered rows, holding the `known` columns. The header is the first line that names two."""
     lines = read_lines(path, encoding)
     header_line, separator, header = _find_header(path, lines, known)
-    split = _split_tabs(lines) if separator == "\t" else _split_csv(path, lines, separator)
+    split = _split_tabs(lines, quoted) if separator == "\t" else _split_csv(path, lines, separator)
     for name in known:
         if header.count(name) > 1:
             raise error_at(path, header_line, f"the header names {name!r} twice")
@@ -51,11 +51,11 @@ def _find_header(
     raise error_at(path, 1, cause)
 
 
-def _split_tabs(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, list[str]]]:
+def _split_tabs(lines: Iterator[tuple[int, str]], quoted: bool) -> Iterator[tuple[int, list[str]]]:
     # SNLI's and MultiNLI's own files leave quotation marks bare, and a CSV parser would swallow
     # lines after one. So a row is one line, and only a cell that is quoted whole is unquoted.
     def unquote(cell: str) -> str:
-        match = _QUOTED_CELL.fullmatch(cell)
+        match = quoted and _QUOTED_CELL.fullmatch(cell)
         return match[1].replace('""', '"') if match else cell
 
     return ((number, [unquote(cell) for cell in line.split("\t")]) for number, line in lines)

@@ -89,7 +89,9 @@ def test_without_the_pronoun_rule_a_pronoun_can_be_new(extractor):
 
 
 def test_sentiment_is_counted_over_each_clause(extractor):
-    [[first, _, second]] = extractor.events(["She wrote a wonderful song, but he wrote an awful one."])
+    [[first, _, second]] = extractor.events(
+        ["She wrote a wonderful song, but he wrote an awful one."]
+    )
     assert (first.sentiment, second.sentiment) == (("POS", "POS"), ("NEG", "NEG"))
     assert str(first) == "PER[old]-write.01-ARG[new](POS)"
 

@@ -69,7 +69,9 @@ def test_labeled_endings_are_never_trained_on(tmp_path):
 
 def test_a_second_corpus_extends_the_vocabulary_and_keeps_what_was_learned(fes_lm, tmp_path):
     first = shutil.copy(fes_lm, tmp_path)
-    more = write_json_lines(tmp_path / "more.jsonl", [{"text": "The zebra is juggling some plates."}] * 30)
+    more = write_json_lines(
+        tmp_path / "more.jsonl", [{"text": "The zebra is juggling some plates."}] * 30
+    )
     changes = {"train_data_path": str(more), "trainer.optimizer": {"type": "sgd", "lr": 0}}
     config = write_config(tmp_path, FES, f"{{ pretrained:: {json.dumps(first)} }}")
     second = train(config, tmp_path / "run", changes)

@@ -25,7 +25,13 @@ CONTEXTS = [
     lambda: SkipGram(2),
     lambda: Recurrent(WIDTH, 3),
 ]
-events = st.builds(Indexed, st.integers(0, 5), st.sampled_from([0, 5, 700, len(COMBINATIONS) - 1]), st.just(1), st.just(()))
+events = st.builds(
+    Indexed,
+    st.integers(0, 5),
+    st.sampled_from([0, 5, 700, len(COMBINATIONS) - 1]),
+    st.just(1),
+    st.just(()),
+)
 sequences = st.lists(events, min_size=1, max_size=5)
 aspect_sets = st.sets(st.sampled_from(ASPECTS), min_size=1)
 

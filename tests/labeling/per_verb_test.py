@@ -1,4 +1,3 @@
-
 import pytest
 import spacy
 from allennlp.common import Params

@@ -1,0 +1,1 @@
+"""The senses of discourse relations, with features from FES-LM."""

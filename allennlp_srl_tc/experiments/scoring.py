@@ -1,0 +1,65 @@
+"""A trained run's metrics on a data set, as a whole and in blocks that a bootstrap can draw."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy
+import torch
+from allennlp.common.util import lazy_groups_of, sanitize
+from allennlp.data import Batch, Instance
+from allennlp.models import Model, load_archive
+from allennlp.nn.util import move_to_device
+
+from allennlp_srl_tc.runtime.devices import resolve_device
+from allennlp_srl_tc.runtime.storage import written_whole
+from allennlp_srl_tc.text.files import error_at
+
+_BLOCKS = 200
+_BATCH_SIZE = 64
+
+
+class Scores(NamedTuple):
+    """Blocks are stretches of the data set, so that examples which share a text stay together."""
+
+    whole: dict[str, float]
+    blocks: list[dict[str, float]]
+    sizes: list[int]
+
+
+def score(run: Path, data_path: str | None) -> Scores:
+    """On `data_path`, or else the run's validation data. The result is kept in the run's folder."""
+    kept = run / f"scores-{hashlib.sha256(str(data_path).encode()).hexdigest()[:12]}.json"
+    if not kept.exists():
+        with written_whole(kept) as scratch:
+            scratch.write_text(json.dumps(sanitize(_score(run, data_path))))
+    return Scores(*json.loads(kept.read_text()))
+
+
+def _score(run: Path, data_path: str | None) -> Scores:
+    device = resolve_device()
+    archive = load_archive(run, cuda_device=-1 if device.type == "cpu" else device.index)
+    path = data_path or archive.config.get("validation_data_path", None)
+    if path is None:
+        raise error_at(run, None, "needs a validation_data_path, or --evaluation-data")
+    model = archive.model.eval()
+    instances = list(archive.validation_dataset_reader.read(path))
+    numbers = numpy.array_split(numpy.arange(len(instances)), min(_BLOCKS, len(instances)))
+    blocks = [_metrics(model, [instances[n] for n in block], device) for block in numbers]
+    if data_path is None:
+        trained = json.loads((run / "metrics.json").read_text())
+        whole = {name.removeprefix("best_validation_"): value for name, value in trained.items()}
+    else:
+        whole = _metrics(model, instances, device)
+    names = {name for block in blocks for name in block}
+    return Scores({name: whole[name] for name in names & set(whole)}, blocks, [*map(len, numbers)])
+
+
+@torch.no_grad()
+def _metrics(model: Model, instances: list[Instance], device: torch.device) -> dict[str, Any]:
+    for group in lazy_groups_of(instances, _BATCH_SIZE):
+        batch = Batch(group)
+        batch.index_instances(model.vocab)
+        model(**move_to_device(batch.as_tensor_dict(), device))
+    return model.get_metrics(reset=True)

@@ -1,0 +1,1 @@
+"""Frames and events for people to look at."""

@@ -1,0 +1,102 @@
+import csv
+import json
+import subprocess
+
+import numpy
+import pytest
+import scipy.stats
+
+from allennlp_srl_tc import InputError
+from allennlp_srl_tc.experiments.plan import Plan, Variant, read_plan
+from allennlp_srl_tc.experiments.report import write_report
+from allennlp_srl_tc.experiments.scoring import Scores
+from allennlp_srl_tc.experiments.statistics import difference, mean_of
+from tests import CONFIGS, ESIM
+
+
+def scores(values):
+    blocks = [{"accuracy": float(value)} for value in values]
+    return Scores({"accuracy": float(numpy.mean(values))}, blocks, [1] * len(values))
+
+
+@pytest.mark.parametrize("file", sorted((CONFIGS / "experiments").iterdir()), ids=lambda p: p.stem)
+def test_each_experiments_variants_differ(file, monkeypatch):
+    monkeypatch.setenv("FES_RUNS", "runs")
+    configs = [json.dumps(variant.config) for variant in read_plan(file).variants]
+    assert len(set(configs)) == len(configs) > 1
+
+
+def test_one_seed_gives_the_paired_t_test_over_examples():
+    random = numpy.random.default_rng(0)
+    baseline = random.random(200)
+    other = baseline + random.normal(0.012, 0.1, 200)
+    found, expected = (
+        difference([scores(other)], [scores(baseline)], "accuracy"),
+        scipy.stats.ttest_rel(other, baseline),
+    )
+    assert found.p_value == pytest.approx(expected.pvalue, abs=0.02)
+    assert (found.low, found.high) == pytest.approx(expected.confidence_interval(), abs=1e-3)
+
+
+def test_seeds_that_disagree_widen_the_interval_as_students_t_does():
+    values = [0.70, 0.74, 0.71]
+    found = mean_of([scores([value] * 50) for value in values], "accuracy")
+    expected = scipy.stats.ttest_1samp(values, 0).confidence_interval()
+    assert (found.low, found.high) == pytest.approx(expected, abs=5e-3)
+    assert difference([scores([1] * 5)], [scores([1] * 5)], "accuracy").p_value == 1
+
+
+def test_names_stay_text_in_every_report(tmp_path):
+    names = ["=1+1", "<b>a|b</b> $\\nonsense$"]
+    plan = Plan("", [Variant(name, {}, None) for name in names], [1], ["accuracy"], "")
+    runs = dict(zip(names, ([scores([1, 0, 1, 0])], [scores([1, 1, 1, 0])]), strict=True))
+    markdown = write_report(plan, runs, tmp_path)
+    assert "| \\<b\\>a\\|b\\</b\\> " in markdown and "| 50.0% |" in markdown
+    rows = list(csv.DictReader((tmp_path / "results.csv").read_text().splitlines()))
+    assert [row["variant"] for row in rows] == ["'=1+1", names[1]]
+    assert (rows[1]["difference"], rows[1]["relative_error_reduction"]) == ("0.25", "0.5")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("{ config: {}, variants: [{ name: 'A b' }, { name: 'a-B' }] }", "names differ"),
+        ("{ config: {}, variants: [{ name: 'a' }], seeds: [1, 1] }", "different whole numbers"),
+        ("{ variants: [{ name: 'a' }] }", "config"),
+    ],
+)
+def test_a_faulty_plan_is_refused(tmp_path, content, message):
+    (tmp_path / "plan.jsonnet").write_text(content)
+    with pytest.raises(InputError, match=message):
+        read_plan(tmp_path / "plan.jsonnet")
+
+
+@pytest.mark.slow
+def test_an_interrupted_experiment_repeats_no_finished_run(run, tmp_path, monkeypatch):
+    plan, folder = tmp_path / "plan.jsonnet", tmp_path / "runs"
+    variants = "[{ name: 'none', changes: { srl:: false } }, { name: 'roles', x: 5 }]"
+    plan.write_text(
+        f"{{ config: import {json.dumps(str(ESIM))}, seeds: [7], variants: {variants} }}"
+    )
+    jobs, start = [], subprocess.run
+
+    def interrupt_the_second(command, **options):
+        jobs.append(command)
+        result = start(command, **options)
+        if len(jobs) == 2:
+            raise KeyboardInterrupt
+        return result
+
+    monkeypatch.setattr(subprocess, "run", interrupt_the_second)
+    command = ["srl-experiment", plan, "-s", folder, "-o", '{"trainer.num_epochs": 2}']
+    with pytest.raises(KeyboardInterrupt):
+        run(*command)
+    run(*command)
+    assert ["--recover" in job for job in jobs] == [False, False, True]
+    rows = list(csv.DictReader((folder / "results.csv").read_text().splitlines()))
+    for row in rows:
+        metrics = json.loads((folder / row["variant"] / "seed-7" / "metrics.json").read_text())
+        assert float(row["mean"]) == metrics["best_validation_accuracy"]
+    assert len(rows) == 2 and (folder / "accuracy.png").read_bytes().startswith(b"\x89PNG")
+    with pytest.raises(SystemExit, match="a run of another config"):
+        run(*command[:-2])

@@ -1,0 +1,10 @@
+// Zhang et al., Figure 4: the size of the role embedding.
+{
+  config: import '../snli/esim_elmo.jsonnet',
+  seeds: [1, 2, 3, 4, 5],
+  x_label: 'dimensions of the role embedding',
+  variants: [{ name: 'baseline', changes: { srl:: false } }] + [
+    { name: '%d dimensions' % size, x: size, changes: { srl_dim:: size } }
+    for size in [1, 2, 5, 10, 20, 50, 100]
+  ],
+}

@@ -1,0 +1,9 @@
+// Zhang et al., Table 3: with and without roles.
+{
+  config: import '../snli/esim_elmo.jsonnet',
+  seeds: [1, 2, 3, 4, 5],
+  variants: [
+    { name: 'baseline', changes: { srl:: false } },
+    { name: 'with roles' },
+  ],
+}
