@@ -15,7 +15,7 @@ from allennlp.models import Model
 from allennlp.training import Trainer
 
 from allennlp_srl_tc.fes.indexing import FRAMES, PAIRS
-from allennlp_srl_tc.fes.softmax import EventSoftmax, Normalizer
+from allennlp_srl_tc.fes.softmax import EventSoftmax
 
 CONFIG = Path(__file__).parents[1] / "training_configs" / "fes" / "paper.jsonnet"
 
@@ -58,8 +58,7 @@ def main():
         def plain(softmax, contexts):
             seen = frames.to(contexts.device), combinations.to(contexts.device)
             vectors = softmax.targets(softmax.space, *seen)
-            total = torch.addmm(softmax.biases(*seen), contexts, vectors.T).logsumexp(dim=1)
-            return Normalizer(total, None, None, None)
+            return torch.addmm(softmax.biases(*seen), contexts, vectors.T).logsumexp(dim=1)
 
         if args.frames:
             # Each made-up frame gets as many biases as a real one has on average.
@@ -79,7 +78,7 @@ def main():
             job = TrainModel(folder, model, trainer)
             report("exact softmax", epoch_speed(30))
             job = small
-        with patch.object(EventSoftmax, "normalizer", plain):
+        with patch.object(EventSoftmax, "log_total", plain):
             report(f"plain softmax over the {len(frames):,} events seen", epoch_speed(6))
 
 

@@ -136,7 +136,7 @@ class EventNetwork(nn.Module):
         scores = self.softmax.scores(
             contexts.index_select(0, sources), frames[targets], combinations[targets]
         )
-        return scores - self.softmax.normalizer(contexts).log_total[sources]
+        return scores - self.softmax.log_total(contexts)[sources]
 
     def log_probabilities(self, encoded: Encoded) -> Tensor:
         """log p(event | the events before it), for each event."""
@@ -177,7 +177,7 @@ class EventNetwork(nn.Module):
             return scores.double().exp()  # Without the biases, which the ratio cancels.
 
         encoded = self.encode_endings([(history, [_ANY_EVENT]) for history in histories])
-        own = probabilities(encoded.contexts, self.softmax.normalizer(encoded.contexts).log_total)
+        own = probabilities(encoded.contexts, self.softmax.log_total(encoded.contexts))
         usual = probabilities(self.usual_contexts, self._usual_terms()[0]).mean(dim=0)
         ratios = (encoded.mean_over_experts(own[encoded.sources]) / usual).log().float()
         return [self.space.names[number] for number in markers.tolist()], ratios
@@ -200,5 +200,5 @@ class EventNetwork(nn.Module):
             words = None
             if self.word_softmax is not None:
                 words = self.word_softmax(self.usual_contexts).softmax(dim=1).mean(dim=0).log()
-            self._usual = self.softmax.normalizer(self.usual_contexts).log_total, words
+            self._usual = self.softmax.log_total(self.usual_contexts), words
         return self._usual

@@ -1,23 +1,11 @@
 """An exact softmax over every event, at a small part of the cost of listing them."""
 
-from typing import NamedTuple
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from allennlp_srl_tc.fes.space import EventSpace, EventVectors
-
-
-class Normalizer(NamedTuple):
-    """The log of the denominator for each of N contexts, and the parts that it was summed from.
-
-    Up to a factor for each context, the events of frame f weigh `frames[f] * (plain + excess[f])`.
-    """
-
-    log_total: Tensor
-    frames: Tensor
-    plain: Tensor
-    excess: Tensor
 
 
 class EventSoftmax(nn.Module):
@@ -55,39 +43,15 @@ class EventSoftmax(nn.Module):
         own = (self.combination_bias[combinations] + joint) * ~self.space.is_marker[frames]
         return self.frame_bias[frames] + own
 
-    def normalizer(self, contexts: Tensor) -> Normalizer:
-        frame_scores, combination_scores = self._marginal_scores(contexts)
-        frame_top, combination_top = (
-            frame_scores.detach().amax(0),
-            combination_scores.detach().amax(0),
-        )
-        frames = frame_scores.sub_(frame_top).exp_()
-        combinations = combination_scores.sub_(combination_top).exp_()
-
-        # The sparse product's own backward pass is slow. Its transpose gives the gradient of the
-        # combinations instead, in a term whose value is zero.
-        excess = self.pair_bias.expm1()
-        sparse = self._by_frame(excess, combinations.detach())
-        paired = torch.linalg.vecdot(frames, sparse, dim=0)
-        if combinations.requires_grad:
-            mirrored = self._by_combination(excess.detach(), frames.detach())
-            mirrored = torch.linalg.vecdot(combinations, mirrored, dim=0)
-            paired = paired + (mirrored - mirrored.detach())
-
-        is_marker = self.space.is_marker
-        markers, others = torch.stack([is_marker, ~is_marker]).to(frames.dtype) @ frames
-        plain = combinations.sum(0)
-        tiny = torch.finfo(frames.dtype).tiny
-        log_total = frame_top + torch.logaddexp(
-            combination_top + (others * plain + paired).clamp_min(tiny).log(),
-            markers.clamp_min(tiny).log(),
-        )
-        return Normalizer(log_total, frames, plain, sparse)
+    def log_total(self, contexts: Tensor) -> Tensor:
+        """The log of the denominator, for each context."""
+        return _LogTotal.apply(self, *self._marginal_scores(contexts), self.pair_bias)
 
     def frame_probabilities(self, contexts: Tensor) -> Tensor:
         """p(frame | u, the event is no marker), of shape (contexts, frames)."""
-        _, frames, plain, excess = self.normalizer(contexts)
-        weights = frames * (plain + excess) * ~self.space.is_marker[:, None]
+        with torch.no_grad():
+            *_, weights = self._weights(*self._marginal_scores(contexts), self.pair_bias.expm1())
+        weights[self.space.is_marker] = 0
         return (weights / weights.sum(0)).T
 
     def table(self, context: Tensor) -> Tensor:
@@ -97,7 +61,7 @@ class EventSoftmax(nn.Module):
         scores.view(-1)[self.space.pairs] += self.pair_bias
         scores[self.space.is_marker] = -torch.inf
         scores[self.space.is_marker, 0] = frame_scores[self.space.is_marker, 0]
-        return scores - self.normalizer(context[None]).log_total
+        return scores - self.log_total(context[None])
 
     def _marginal_scores(self, contexts: Tensor) -> tuple[Tensor, Tensor]:
         """a, as (frames, contexts), and g, as (combinations, contexts)."""
@@ -106,6 +70,39 @@ class EventSoftmax(nn.Module):
             torch.addmm(self.frame_bias[:, None], self.targets.frames, contexts.T),
             torch.addmm(self.combination_bias[:, None], self.space.features, aspects),
         )
+
+    def _weights(self, a: Tensor, g: Tensor, excess: Tensor) -> tuple[Tensor, ...]:
+        """The log of a scale for each context and, divided by it: exp(a), exp(g), and the summed
+        weight of each frame's events. It overwrites a and g, since fresh memory is slow to get."""
+        frame_top, combination_top = a.amax(0), g.amax(0)
+        frames, combinations = a.sub_(frame_top).exp_(), g.sub_(combination_top).exp_()
+        weights = self._by_frame(excess, combinations).add_(combinations.sum(0))
+        weights[self.space.is_marker] = (-combination_top).exp()
+        return frame_top + combination_top, frames, combinations, weights.mul_(frames)
+
+
+class _LogTotal(torch.autograd.Function):
+    """Its gradients are marginal probabilities, which take half the time that autograd would."""
+
+    @staticmethod
+    def forward(saved: Any, softmax: EventSoftmax, a: Tensor, g: Tensor, b: Tensor) -> Tensor:
+        log_scale, frames, combinations, weights = softmax._weights(a.data, g.data, b.expm1())
+        total = weights.sum(0)
+        saved.softmax = softmax
+        saved.save_for_backward(frames, combinations, weights, total, b)
+        return log_scale + total.log()
+
+    @staticmethod
+    def backward(saved: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        frames, combinations, weights, total, b = saved.saved_tensors
+        softmax, share = saved.softmax, gradients[0] / total
+        scaled = combinations * share
+        with torch.enable_grad():
+            excess = b.detach().expm1().requires_grad_()
+            product = softmax._by_combination(excess, frames)
+        [pairs] = torch.autograd.grad(product, excess, scaled)
+        plain = (~softmax.space.is_marker).to(frames.dtype) @ frames
+        return None, weights.mul_(share), product.detach().add_(plain).mul_(scaled), pairs * b.exp()
 
 
 class _SparseMatrix(nn.Module):

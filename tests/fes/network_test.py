@@ -64,7 +64,7 @@ def test_the_softmax_and_its_gradients_are_those_of_brute_force(aspects, scale):
     softmax = random_network(aspects=aspects, scale=scale).softmax
     contexts = torch.randn(3, WIDTH, requires_grad=True)
     scores, keys = listed_scores(softmax, contexts)
-    found, expected = softmax.normalizer(contexts).log_total, scores.logsumexp(dim=0)
+    found, expected = softmax.log_total(contexts), scores.logsumexp(dim=0)
     close = {"atol": 1e-4, "rtol": 1e-4}
     torch.testing.assert_close(found, expected, **close)
     weights = [contexts, *softmax.parameters()]
