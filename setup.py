@@ -11,6 +11,7 @@ setup(
     license="Apache-2.0 AND CC-BY-SA-4.0",
     python_requires=">=3.11.4",
     packages=find_packages(include=["allennlp_srl_tc*"]),
+    py_modules=["allennlp_srl_tc_spacy"],
     package_data={"allennlp_srl_tc": ["py.typed", "labeling/bundled/*", "viewing/*.html"]},
     # AllenNLP's own pins exclude every current PyTorch, so it is installed with --no-deps
     # (requirements-allennlp.txt), and what it and allennlp-models import is listed here.
@@ -55,5 +56,8 @@ setup(
         "vaderSentiment",
         "word2number",
     ],
-    entry_points={"console_scripts": ["srl-tc=allennlp_srl_tc.__main__:main"]},
+    entry_points={
+        "console_scripts": ["srl-tc=allennlp_srl_tc.__main__:main"],
+        "spacy_factories": ["srl_frames=allennlp_srl_tc_spacy:SrlFrames"],
+    },
 )

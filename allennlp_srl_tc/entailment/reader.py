@@ -1,5 +1,6 @@
 """Entailment data with role tags."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from typing import Any, Optional
 
@@ -48,16 +49,22 @@ class SrlSnliReader(TaggingReader):
     @overrides
     def read_untagged(self, file_path: Any) -> Iterable[Instance]:
         examples = require_any(self._examples(file_path), file_path, "labeled pairs")
-        return (self.untagged_instance(*example) for example in self.shard_iterable(examples))
+        for premise, group in itertools.groupby(self.shard_iterable(examples), lambda e: e[0]):
+            # Hypotheses that follow one another share their premise's field, tagged once.
+            shared = self._field(premise)
+            yield from (self._instance(shared, *example[1:]) for example in group)
 
     @overrides(check_signature=False)
     def untagged_instance(
         self, premise: str, hypothesis: str, label: str | None = None
     ) -> Instance:
-        fields: dict[str, Field] = {
-            side: TextField(self._tokenizer.tokenize(text))
-            for side, text in zip(_SIDES, (premise, hypothesis), strict=True)
-        }
+        return self._instance(self._field(premise), hypothesis, label)
+
+    def _field(self, text: str) -> TextField:
+        return TextField(self._tokenizer.tokenize(text))
+
+    def _instance(self, premise: TextField, hypothesis: str, label: str | None) -> Instance:
+        fields: dict[str, Field] = {"premise": premise, "hypothesis": self._field(hypothesis)}
         if label is not None:
             fields["label"] = LabelField(label)
         return Instance(fields)

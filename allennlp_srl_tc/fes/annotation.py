@@ -12,7 +12,7 @@ from allennlp.common.util import JsonDict
 from allennlp_srl_tc.fes.corpus import UNFINISHED_SUFFIX, Document, corpus_files, read_documents_of
 from allennlp_srl_tc.fes.events import FORMAT_VERSION, to_line
 from allennlp_srl_tc.fes.extractor import EventExtractor
-from allennlp_srl_tc.text.files import InputError, PathLike, error_at
+from allennlp_srl_tc.text.files import InputError, PathLike, error_at, require_any
 
 logger = logging.getLogger(__name__)
 
@@ -26,8 +26,6 @@ def documents_to_annotate(
         sources = (Path(source).resolve() for source in (*paths, *(file for file, _ in files)))
         if any(map(output.resolve().is_relative_to, sources)):
             raise error_at(output, None, "the output would overwrite the input, or lie within it")
-    if not files:
-        raise error_at(", ".join(map(str, paths)), None, "empty data set: found no files")
 
     def read() -> Iterator[Document]:
         for file, name in files:
@@ -44,7 +42,7 @@ def documents_to_annotate(
                     raise
                 logger.warning("Skipped the rest of a file. %s", error)
 
-    return read()
+    return require_any(read(), ", ".join(map(str, paths)), "documents")
 
 
 def annotated_lines(extractor: EventExtractor, documents: Iterable[Document]) -> Iterator[JsonDict]:

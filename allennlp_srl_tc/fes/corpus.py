@@ -25,7 +25,7 @@ from allennlp_srl_tc.text.files import (
     read_lines,
     suffix_of,
 )
-from allennlp_srl_tc.text.records import field, text_field
+from allennlp_srl_tc.text.records import field, text_field, whole_number
 from allennlp_srl_tc.text.tables import read_table
 from allennlp_srl_tc.text.words import check_text
 
@@ -136,10 +136,10 @@ def _from_row(row: Mapping[str, str]) -> dict[str, Any]:
     if _CONTEXT[0] in row:
         record["sentences"] = [text_field(row, (name,)) for name in _CONTEXT]
         record["endings"] = [text_field(row, (name,)) for name in _ENDINGS]
-        answer = row.get(_ANSWER, "").strip()
-        if answer not in ("", "1", "2"):
-            raise InputError(f"expected AnswerRightEnding to be 1 or 2, got {answer!r}")
-        record["answer"] = int(answer) - 1 if answer else None
+        if _ANSWER in row:
+            if (answer := whole_number(row[_ANSWER])) not in (1, 2):
+                raise InputError(f"expected AnswerRightEnding to be 1 or 2, got {row[_ANSWER]!r}")
+            record["answer"] = int(answer == 2)
     elif "text" in row:
         record["text"] = row["text"]
     else:

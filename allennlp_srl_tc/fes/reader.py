@@ -15,8 +15,10 @@ from allennlp_srl_tc.fes.extractor import EventExtractor
 from allennlp_srl_tc.fes.indexing import EventsField
 from allennlp_srl_tc.labeling.cache import FrameCache
 from allennlp_srl_tc.runtime import storage
+from allennlp_srl_tc.runtime.streams import chunks, flatten_without_gc
 from allennlp_srl_tc.text.files import InputError, located, require_any
 
+_DOCUMENTS_PER_CHUNK = 1024
 _OPPOSITES = {POSITIVE: NEGATIVE, NEGATIVE: POSITIVE}
 
 
@@ -65,7 +67,10 @@ class FesReader(DatasetReader):
         documents = require_any(self._documents(file_path), file_path, "documents")
         chosen = itertools.islice(self.shard_iterable(documents), self.max_instances)
         found = (self.instance(*entry) for entry in self.extractor.stream(chosen, self.cache))
-        kept = (instance for instance in found if _has_events(instance["sequences"]))
+        kept: Iterator[Instance] = (
+            instance for instance in found if _has_events(instance["sequences"])
+        )
+        kept = flatten_without_gc(chunks(kept, _DOCUMENTS_PER_CHUNK))
         is_share = self.get_worker_info() or self.get_distributed_info()
         return kept if is_share else require_any(kept, file_path, "events")
 

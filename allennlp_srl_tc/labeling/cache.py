@@ -23,6 +23,8 @@ Result = TypeVar("Result")
 
 _KEYS_PER_QUERY = 500
 _LOCK_SECONDS = 30
+# About five million sentences for each labeler, and the same again for those no longer in use.
+MAX_BYTES = 2**30
 
 
 class FrameCache:
@@ -56,6 +58,8 @@ class FrameCache:
         file = self._directory / "frames" / f"{name}.sqlite"
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
+            if not file.exists():
+                _drop_old_files(file.parent)
             # A connection for each use, since none may cross a fork.
             with closing(sqlite3.connect(file, timeout=_LOCK_SECONDS)) as database, database:
                 database.execute(
@@ -67,6 +71,15 @@ class FrameCache:
                 logger.warning("Labeling without the cache at %s: %s", file, error)
             self._warned = True
             return None
+
+
+def _drop_old_files(folder: Path) -> None:
+    """Keeps the most recently written files that fit the limit together."""
+    total = 0
+    for file in sorted(folder.glob("*.sqlite"), key=lambda file: -file.stat().st_mtime):
+        total += file.stat().st_size
+        if total > MAX_BYTES:
+            file.unlink(missing_ok=True)
 
 
 def _select(database: sqlite3.Connection, keys: list[bytes]) -> dict[bytes, list[Frame]]:
@@ -83,5 +96,7 @@ def _select(database: sqlite3.Connection, keys: list[bytes]) -> dict[bytes, list
 
 
 def _insert(database: sqlite3.Connection, frames: dict[bytes, list[Frame]]) -> None:
+    [[page_size]] = database.execute("PRAGMA page_size")
+    database.execute(f"PRAGMA max_page_count = {MAX_BYTES // page_size}")
     rows = ((key, json.dumps(value, separators=(",", ":"))) for key, value in frames.items())
     database.executemany("INSERT OR IGNORE INTO frames VALUES (?, ?)", rows)

@@ -15,7 +15,7 @@ from allennlp_srl_tc.text.files import (
     parse_json_object,
     read_lines,
 )
-from allennlp_srl_tc.text.records import text_field
+from allennlp_srl_tc.text.records import text_field, whole_number
 
 MAX_QUESTION_CHARACTERS = 10_000  # Every word of the passage attends to every word of it.
 
@@ -79,8 +79,9 @@ def answers_of(record: Mapping[str, Any]) -> list[Answer]:
 
 def locate(answers: list[Answer], passage: str) -> tuple[int, int]:
     """The characters of the first answer that stands where it is said to."""
-    for text, start in answers:
-        if type(start) is int and start >= 0 and passage.startswith(text, start):
+    for text, given in answers:
+        start = whole_number(given)
+        if start is not None and start >= 0 and passage.startswith(text, start):
             return start, start + len(text)
     raise InputError(f"the answer {answers[0].text!r:.60} is not at offset {answers[0].start!r}")
 

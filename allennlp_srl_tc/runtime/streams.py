@@ -1,5 +1,6 @@
 """Batching and overlapping of streams. An input error surfaces after all that came before it."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
@@ -68,3 +69,18 @@ def one_ahead(
             yield from finish(leave=0)
             raise
         yield from finish(leave=0)
+
+
+def flatten_without_gc(lazy_chunks: Iterator[list[Item]]) -> Iterator[Item]:
+    """Builds each chunk with Python's collector paused, which would scan it over and over."""
+    while True:
+        was_enabled = gc.isenabled()
+        gc.disable()
+        try:
+            chunk = next(lazy_chunks, None)
+        finally:
+            if was_enabled:
+                gc.enable()
+        if chunk is None:
+            return
+        yield from chunk

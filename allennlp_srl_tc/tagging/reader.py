@@ -17,7 +17,7 @@ from allennlp_srl_tc.labeling.labeler import Labeler
 from allennlp_srl_tc.labeling.loading import carry_labeler
 from allennlp_srl_tc.runtime import storage
 from allennlp_srl_tc.runtime.archives import carried_folder
-from allennlp_srl_tc.runtime.streams import chunks
+from allennlp_srl_tc.runtime.streams import chunks, flatten_without_gc
 from allennlp_srl_tc.tagging.alignment import project, segments
 from allennlp_srl_tc.tagging.indexer import SrlTagIndexer, TaggedToken
 from allennlp_srl_tc.tagging.spacy_tagger import EntityTagger, PartOfSpeechTagger
@@ -105,8 +105,8 @@ class TaggingReader(DatasetReader):
     @overrides
     def _read(self, file_path: Any) -> Iterable[Instance]:
         instances = itertools.islice(self.read_untagged(file_path), self.max_instances)
-        for chunk in chunks(instances, _INSTANCES_PER_CHUNK):
-            yield from self.tag(chunk, for_data_set=True)
+        untagged = chunks(instances, _INSTANCES_PER_CHUNK)
+        return flatten_without_gc(self.tag(chunk, for_data_set=True) for chunk in untagged)
 
     @overrides(check_signature=False)
     def text_to_instance(self, *args: Any, **kwargs: Any) -> Instance:

@@ -31,3 +31,12 @@ def text_field(
         raise InputError(f"the {names[0]} is longer than {limit:,} characters")
     check_text(text)
     return text
+
+
+def whole_number(value: Any) -> int | None:
+    """Reads 7, and the 7.0 and "7" that spreadsheets and data frames make of it."""
+    try:
+        number = float(str(value))
+    except ValueError:
+        return None
+    return int(number) if number.is_integer() else None

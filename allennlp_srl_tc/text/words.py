@@ -18,6 +18,7 @@ MAX_TEXT_CHARACTERS = 1_000_000
 _LONGEST_SPLIT_RUN = 200
 _VISIBLE = re.compile(r"[^\s\u00ad\u200b-\u200f\u2060\ufe0f\ufeff]")
 _RUN = re.compile(r"[^\s\u200b]+")
+_PLAIN_WORD = re.compile(r"([A-Za-z]+)(?:[,;?!]|(?<=[a-z])\.)?")
 _PLAIN_MARKS = str.maketrans("‘’“”", "''\"\"")
 _SPACY_VOCABULARY_LIMIT = 200_000
 
@@ -62,6 +63,11 @@ def _split_run(run: str) -> tuple[Offsets, ...]:
     """Splits characters that have no space among them, in the same way whatever their case."""
     if run.isascii():
         run = run.lower() if run.isupper() and "." not in run[:-1] else run
+        plain_word = _PLAIN_WORD.fullmatch(run)
+        # Most runs are such, and spaCy takes much longer to find the same.
+        if plain_word and not {run, plain_word[1]} & _spacy_tokenizer().rules.keys():
+            stem = len(plain_word[1])
+            return ((0, stem), (stem, len(run))) if stem < len(run) else ((0, stem),)
     else:  # To spaCy a combining accent is no letter. The length stays as it is.
         run = re.sub("[\u0300-\u036f]", "a", run)
     if len(_spacy_tokenizer().vocab) > _SPACY_VOCABULARY_LIMIT:

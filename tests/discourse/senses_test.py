@@ -80,7 +80,9 @@ def test_the_archive_carries_its_fes_lm(tmp_path, fes_lm):
     own.unlink()
     assert metrics_of(archive)["best_validation_accuracy"] == 1
     predictor = load_predictor(archive)
-    assert predictor.predict("Leo cooks,", "but Omar paints.", "but")["label"] == "comparison.contrast"
+    assert (
+        predictor.predict("Leo cooks,", "but Omar paints.", "but")["label"] == "comparison.contrast"
+    )
 
     def features(first):
         instance = predictor._dataset_reader.text_to_instance(first, "She called the police.")

@@ -59,3 +59,14 @@ def test_runs_share_a_cache_while_one_is_killed_in_a_write(labeler, tmp_path, ex
         process.join(60)
     assert [process.exitcode for process in runs] == [-signal.SIGKILL, 0, 0]
     assert FrameCache(labeler, tmp_path).frames(SENTENCES) == expected
+
+
+def test_the_cache_keeps_to_its_limit(labeler, tmp_path, expected, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_BYTES", 20_000)
+    (tmp_path / "frames").mkdir()
+    for age in (1, 2):
+        (tmp_path / "frames" / f"{age}.sqlite").write_bytes(bytes(15_000))
+        os.utime(tmp_path / "frames" / f"{age}.sqlite", (0, 1000 - age))
+    assert FrameCache(labeler, tmp_path).frames(SENTENCES) == expected
+    sizes = {file.stem: file.stat().st_size for file in (tmp_path / "frames").iterdir()}
+    assert len(sizes) == 2 and "1" in sizes and max(sizes.values()) <= 20_000

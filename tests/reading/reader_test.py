@@ -49,7 +49,7 @@ def test_an_excerpt_keeps_the_likeliest_distraction_and_predictions_see_everythi
 
 def test_faulty_questions_are_named_counted_and_left_out(tmp_path, caplog):
     rescued = question("second-answer", "Leo", 3)
-    rescued["answers"] += question("", "Nora")["answers"]
+    rescued["answers"] += question("", "Nora", f"{PASSAGE.index('Nora')}.0")["answers"]
     faulty = [
         question("shifted", "Leo", 34),
         question("negative", "Oslo", -5),

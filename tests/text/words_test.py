@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from allennlp_srl_tc import InputError, WordTokenizer
-from allennlp_srl_tc.text.words import MAX_TEXT_CHARACTERS, split_words
+from allennlp_srl_tc.text.words import MAX_TEXT_CHARACTERS, _spacy_tokenizer, split_words
 
 
 @pytest.mark.parametrize(
@@ -37,3 +37,12 @@ def test_a_long_run_is_one_word_and_a_huge_text_is_refused():
 def test_the_tokenizer_spells_quotes_and_accents_one_way():
     tokens = WordTokenizer().tokenize("Zoe\u0308 can’t")
     assert [(token.text, token.idx) for token in tokens] == [("Zoë", 0), ("ca", 5), ("n't", 7)]
+
+
+@given(
+    st.sampled_from("cannot gonna Mr etc im id well a vs Wed km www com".split())
+    | st.from_regex(r"[A-Za-z]{0,5}[a-z]", fullmatch=True),
+    st.sampled_from(["", *".,;?!"]),
+)
+def test_plain_words_are_split_as_spacy_splits_them(word, mark):
+    assert split_words(word + mark)[0] == [token.text for token in _spacy_tokenizer()(word + mark)]
