@@ -6,7 +6,7 @@ from allennlp.predictors import Predictor
 
 from allennlp_srl_tc import Labeler
 from allennlp_srl_tc.labeling.loading import BUNDLED_ARCHIVE
-from tests import ESIM, FIXTURES, train
+from tests import BIDAF, ESIM, FES, FIXTURES, load_predictor, train
 
 pytestmark = [
     pytest.mark.cuda,
@@ -42,3 +42,16 @@ def test_forked_workers_still_label_once_the_gpu_is_in_use():
     loader = MultiProcessDataLoader(reader, path, batch_size=4, num_workers=2)
     tags = [[token.srl_tag for token in pair["premise"]] for pair in loader.iter_instances()]
     assert len(tags) == 12 and all("B-V" in row for row in tags)
+
+
+@pytest.mark.parametrize(
+    ("config", "arguments", "key"),
+    [
+        (BIDAF, ("Who sent it?", TEXTS[0]), "span_start_probs"),
+        (FES, (TEXTS[0], [TEXTS[1], "She was very happy."]), "scores"),
+    ],
+)
+def test_other_models_predict_the_same_on_both_devices(tmp_path, config, arguments, key):
+    archive = train(config, tmp_path)
+    gpu, cpu = (load_predictor(archive, cuda_device=n).predict(*arguments) for n in (0, -1))
+    assert gpu[key] == pytest.approx(cpu[key], abs=5e-2)

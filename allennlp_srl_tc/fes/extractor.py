@@ -66,7 +66,9 @@ class EventExtractor(FromParams):
         def carried(name: str) -> Path:
             return carried_file(name, serialization_dir)
 
+        self.labeler = Labeler.load(carry_labeler(labeler, serialization_dir), device)
         self.settings: JsonDict = {
+            "labeler": self.labeler.fingerprint,
             "frames": "framenet" if semlink else "propbank",
             "lexicons": [
                 "opinion" if opinion_lexicon else "vader",
@@ -75,7 +77,6 @@ class EventExtractor(FromParams):
             "coreference": "archive" if coreference else "light",
             "pronoun_rule": pronoun_rule,
         }
-        self.labeler = Labeler.load(carry_labeler(labeler, serialization_dir), device)
         self._framenet = read_semlink([*map(carried, semlink)]) if semlink else {}
         self._lexicons = (
             sentiment.read_opinion_lexicon([*map(carried, opinion_lexicon)])

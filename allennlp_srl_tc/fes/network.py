@@ -188,7 +188,7 @@ class EventNetwork(nn.Module):
         total = self.softmax.table(experts[0])
         for context in experts[1:]:
             total = total.logaddexp(self.softmax.table(context))
-        return total.flatten() - math.log(len(experts))
+        return total.flatten().sub_(math.log(len(experts)))
 
     @overrides(check_signature=False)
     def train(self, mode: bool = True) -> "EventNetwork":

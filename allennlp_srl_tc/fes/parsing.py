@@ -15,6 +15,8 @@ Item = TypeVar("Item")
 Words = tuple[str, ...]
 
 _WORDS_PER_CHUNK = 40_000
+# The rules for clauses compare each verb with the others, so unpunctuated text goes in pieces.
+_LONGEST_SENTENCE = 400
 _BLANK_LINE = re.compile(r"(?<=\n)(?=[^\S\n]*\n)")
 
 
@@ -32,9 +34,11 @@ def split_text(text: str) -> list[Unparsed]:
     base = 0
     for paragraph in _BLANK_LINE.split(text):
         words, offsets = split_words(paragraph)
-        for start, end in split_sentences(words):
-            moved = [(base + first, base + after) for first, after in offsets[start:end]]
-            sentences.append(Unparsed(tuple(words[start:end]), moved))
+        moved = [(base + first, base + after) for first, after in offsets]
+        for first, after in split_sentences(words):
+            for start in range(first, after, _LONGEST_SENTENCE):
+                end = min(start + _LONGEST_SENTENCE, after)
+                sentences.append(Unparsed(tuple(words[start:end]), moved[start:end]))
         base += len(paragraph)
     return sentences
 

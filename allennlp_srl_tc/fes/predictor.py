@@ -1,5 +1,6 @@
 """A text's events, what may follow them, and the better of some endings."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -101,42 +102,41 @@ class FesLmPredictor(RecordPredictor):
             answers.append(answer)
         return answers
 
-    def _distribution(self, events: Sequence[Event]) -> torch.Tensor:
-        """Over the next event, less the frame and the marker that stand for all rare ones."""
+    def _table(self, events: Sequence[Event]) -> torch.Tensor:
+        """log p(next event) by frame and combination, less the stand-ins for all rare frames."""
         network = self._model.network
         indexed = index_events(events, self._model.vocab)
-        probabilities = network.next_log_probabilities(indexed).exp().cpu()
-        if len(network.space.names) > UNKNOWN_FRAME + 1:
-            probabilities[: (UNKNOWN_FRAME + 1) * len(network.space.features)] = 0
-        return probabilities
+        table = network.next_log_probabilities(indexed).view(len(network.space.names), -1).cpu()
+        if len(table) > UNKNOWN_FRAME + 1:
+            table[: UNKNOWN_FRAME + 1] = -torch.inf
+        return table
 
     def _likeliest(self, events: Sequence[Event], count: int) -> list[JsonDict]:
         if not count:
             return []
-        probabilities = self._distribution(events)
-        best = probabilities.topk(min(count, len(probabilities)))
-        return [
-            self._describe(key, probability)
-            for key, probability in zip(best.indices.tolist(), best.values.tolist(), strict=True)
-            if probability > 0
-        ]
+        table = self._table(events)
+        frames = table.amax(dim=1).topk(min(count, len(table))).indices
+        best = table[frames].flatten().topk(min(count, table.numel())).indices.tolist()
+        places = (divmod(number, table.size(1)) for number in best)
+        found = (self._describe(table, int(frames[row]), column)[1] for row, column in places)
+        return [entry for entry in found if entry["probability"] > 0]
 
     def _sample(self, events: Sequence[Event], count: int, seed: int) -> list[JsonDict]:
         generator = torch.Generator().manual_seed(seed)
         events, drawn = list(events), []
         for _ in range(count):
-            probabilities = self._distribution(events)
-            # `multinomial` takes at most 2**24 choices, so the frame is drawn first.
-            table = probabilities.view(len(self._model.network.space.names), -1)
-            frame = int(table.sum(dim=1).multinomial(1, generator=generator))
-            key = frame * table.size(1) + int(table[frame].multinomial(1, generator=generator))
-            drawn.append(self._describe(key, float(probabilities[key])))
+            table = self._table(events)
+            frame = int(table.logsumexp(dim=1).softmax(0).multinomial(1, generator=generator))
+            combination = int(table[frame].softmax(0).multinomial(1, generator=generator))
+            event, shown = self._describe(table, frame, combination)
             sentence = events[-1].sentence + (not events[-1].is_marker) if events else 0
-            events.append(self._model.network.space.event(key)._replace(sentence=sentence))
+            events.append(event._replace(sentence=sentence))
+            drawn.append(shown)
         return drawn
 
-    def _describe(self, key: int, probability: float) -> JsonDict:
-        return {"event": str(self._model.network.space.event(key)), "probability": probability}
+    def _describe(self, table: torch.Tensor, frame: int, column: int) -> tuple[Event, JsonDict]:
+        event = self._model.network.space.event(frame * table.size(1) + column)
+        return event, {"event": str(event), "probability": math.exp(table[frame, column])}
 
 
 def _options(record: JsonDict) -> dict[str, int]:

@@ -57,11 +57,13 @@ class EventSoftmax(nn.Module):
     def table(self, context: Tensor) -> Tensor:
         """log p of every event for one context, as (frames, combinations). Markers use column 0."""
         frame_scores, combination_scores = self._marginal_scores(context[None])
+        frame_scores = frame_scores - self.log_total(context[None])
         scores = frame_scores + combination_scores.T
         scores.view(-1)[self.space.pairs] += self.pair_bias
-        scores[self.space.is_marker] = -torch.inf
-        scores[self.space.is_marker, 0] = frame_scores[self.space.is_marker, 0]
-        return scores - self.log_total(context[None])
+        markers = self.space.is_marker.nonzero()[:, 0]
+        scores[markers] = -torch.inf
+        scores[markers, 0] = frame_scores[markers, 0]
+        return scores
 
     def _marginal_scores(self, contexts: Tensor) -> tuple[Tensor, Tensor]:
         """a, as (frames, contexts), and g, as (combinations, contexts)."""
@@ -77,7 +79,7 @@ class EventSoftmax(nn.Module):
         frame_top, combination_top = a.amax(0), g.amax(0)
         frames, combinations = a.sub_(frame_top).exp_(), g.sub_(combination_top).exp_()
         weights = self._by_frame(excess, combinations).add_(combinations.sum(0))
-        weights[self.space.is_marker] = (-combination_top).exp()
+        weights[self.space.is_marker.nonzero()[:, 0]] = (-combination_top).exp()
         return frame_top + combination_top, frames, combinations, weights.mul_(frames)
 
 

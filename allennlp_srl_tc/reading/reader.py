@@ -58,7 +58,7 @@ class SrlSquadReader(TaggingReader):
 
     @overrides
     def read_untagged(self, file_path: Any) -> Iterable[Instance]:
-        self.skipped = 0
+        self.skipped, self._last_passage = 0, None
         files = each_path(file_path)
         examples = (example for file in files for example in self._examples(file))
         for example in self.shard_iterable(examples):

@@ -5,6 +5,7 @@ import pytest
 from allennlp_srl_tc import EventExtractor, InputError
 from allennlp_srl_tc.fes.events import events_of, to_line
 from allennlp_srl_tc.fes.framenet import read_semlink
+from allennlp_srl_tc.fes.parsing import split_text
 from allennlp_srl_tc.fes.phrases import Sentence
 from allennlp_srl_tc.fes.sentiment import read_mpqa_lexicon, read_opinion_lexicon
 from tests import CONLL, train
@@ -150,3 +151,10 @@ def test_a_coreference_archive_replaces_the_rules(tmp_path):
     own._coreference._predictor.predict_instance = lambda _: {"clusters": [[[5, 7], [2, 3]]]}
     [[bought, broke]] = own.events([text])
     assert bought.object.new and not broke.subject.new
+
+
+def test_unpunctuated_text_keeps_all_of_its_words():
+    text = "she sang and he left " * 200
+    pieces = split_text(text)
+    assert [text[a:b] for piece in pieces for a, b in piece.offsets] == text.split()
+    assert max(len(piece.words) for piece in pieces) == 400

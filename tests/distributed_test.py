@@ -1,0 +1,34 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests import BIDAF, CONFIGS, FES, FIXTURES
+
+RELS = str(FIXTURES / "discourse" / "invented.rels")
+SENSES = CONFIGS / "discourse" / "senses.jsonnet"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("config", "metric", "changes"),
+    [
+        (BIDAF, "f1", {}),
+        (FES, "perplexity", {}),
+        (SENSES, "implicit_accuracy", {"train_data_path": RELS, "validation_data_path": RELS}),
+    ],
+    ids=["bidaf", "fes_lm", "senses"],
+)
+def test_two_processes_train_and_sum_their_metrics_as_one_would(
+    run, tmp_path, config, metric, changes
+):
+    changes = changes | {"distributed": {"cuda_devices": [-1, -1]}, "trainer.num_epochs": 2}
+    command = ["train", config, "-s", tmp_path, "-o", json.dumps(changes)]
+    subprocess.run([sys.executable, "-m", "allennlp_srl_tc", *command], check=True, timeout=300)
+    data = json.loads((tmp_path / "config.json").read_text())["validation_data_path"]
+    run("evaluate", tmp_path / "model.tar.gz", data, "--output-file", tmp_path / "alone.json")
+    alone, together = (
+        json.loads((tmp_path / n).read_text()) for n in ("alone.json", "metrics.json")
+    )
+    assert together[f"best_validation_{metric}"] == pytest.approx(alone[metric], rel=1e-4)
