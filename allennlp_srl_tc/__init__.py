@@ -30,6 +30,7 @@ from allennlp_srl_tc.reading.spans import score_squad
 from allennlp_srl_tc.runtime.compatibility import ReduceOnPlateau
 from allennlp_srl_tc.runtime.optimizers import FusedAdamW
 from allennlp_srl_tc.runtime.recurrent import PaddedGru, PaddedLstm
+from allennlp_srl_tc.runtime.samplers import JointBucketSampler
 from allennlp_srl_tc.tagging.embedder import SrlEmbedding
 from allennlp_srl_tc.tagging.indexer import SrlTagIndexer
 from allennlp_srl_tc.tagging.wrapper import SrlTaggedReader
@@ -49,6 +50,7 @@ __all__ = [
     "FixedVectors",
     "FusedAdamW",
     "InputError",
+    "JointBucketSampler",
     "Labeler",
     "OfficialSquadPredictor",
     "PaddedGru",

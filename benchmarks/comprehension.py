@@ -42,6 +42,7 @@ def load_config(name, data):
 def as_stock(task, baseline):
     """The stock reader, model and optimizer, with the same encoders, sizes and batches."""
     text = json.dumps(baseline).replace("padded_", "").replace("fixed_vectors", "embedding")
+    text = text.replace("joint_bucket", "bucket")
     config = json.loads(text.replace("fused_adamw", "adam").replace("srl_esim", "esim"))
     indexers, model = config["dataset_reader"]["token_indexers"], config["model"]
     config["dataset_reader"] = {"type": task.replace("squad", "squad1"), "token_indexers": indexers}
@@ -79,19 +80,19 @@ def reading_speed(config, count):
     return len(list(reader.read(config["train_data_path"]))) / (time.perf_counter() - start)
 
 
-def training_speed(config, count, folder):
-    """The second of two epochs over `count` instances. It leaves a model in `folder`."""
+def training_speed(config, count, batches, folder):
+    """Over some batches drawn from `count` instances. It leaves a model in `folder`."""
     params = Params(config).duplicate()
     params["dataset_reader"]["max_instances"] = count
     folder.mkdir()
     params.to_file(str(folder / "config.json"))
     job = TrainModel.from_params(params, serialization_dir=str(folder), local_rank=0)
-    for epoch in range(2):
+    for job.trainer.data_loader.batches_per_epoch in (2, batches):  # The first warm up.
         start = time.perf_counter()
-        job.trainer._train_epoch(epoch)
+        job.trainer._train_epoch(0)
     seconds = time.perf_counter() - start
     torch.save(job.model.state_dict(), folder / "best.th")
-    return count / seconds
+    return batches * config["data_loader"]["batch_sampler"]["batch_size"] / seconds
 
 
 def predicting_speed(folder, package, questions, count):
@@ -125,8 +126,9 @@ def main():
     parser.add_argument("config", help="such as snli/esim_glove or squad/bidaf_glove")
     parser.add_argument("train_file")
     parser.add_argument("new_file", help="what to predict")
-    for name, default in ("read", 4000), ("train", 1000), ("predict", 10_000):
-        parser.add_argument(f"--{name}", type=int, default=default, help="instances; 0 skips it")
+    parser.add_argument("--read", type=int, default=4000, help="instances to read and train on")
+    parser.add_argument("--batches", type=int, default=40, help="how many are trained on")
+    parser.add_argument("--predict", type=int, default=10_000, help="instances; 0 skips it")
     args = parser.parse_args()
     logging.disable(logging.INFO)
     task = args.config.split("/")[0]
@@ -149,11 +151,11 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["SRL_TC_CACHE"] = str(folder / "cache")
-        if args.read:
-            reads = {"stock": stock, "empty cache": ours, "warm cache": ours}
-            report("Reading", {k: reading_speed(config, args.read) for k, config in reads.items()})
+        reads = {"stock": stock, "empty cache": ours, "warm cache": ours}
+        report("Reading", {k: reading_speed(config, args.read) for k, config in reads.items()})
         report(
-            "Training", {k: training_speed(c, args.train, folder / k) for k, c in systems.items()}
+            "Training",
+            {k: training_speed(c, args.read, args.batches, folder / k) for k, c in systems.items()},
         )
         if args.predict:
             file = folder / "questions.jsonl"

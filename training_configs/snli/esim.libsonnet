@@ -43,7 +43,11 @@ local snli(part) = 'https://nlp.stanford.edu/projects/snli/snli_1.0.zip!snli_1.0
     },
   },
   data_loader: {
-    batch_sampler: { type: 'bucket', batch_size: $.batch_size, sorting_keys: ['premise'] },
+    batch_sampler: {
+      type: 'joint_bucket',
+      batch_size: $.batch_size,
+      sorting_keys: ['premise', 'hypothesis'],
+    },
   },
   trainer+: {
     optimizer: { type: 'fused_adamw', lr: 4e-4 },
