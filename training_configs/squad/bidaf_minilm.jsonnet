@@ -1,4 +1,4 @@
-// The most accurate BiDAF that two CPU cores train within an hour.
+// BiDAF over a fine-tuned MiniLM, which two CPU cores train within an hour.
 (import 'bidaf.libsonnet') + (import '../vectors.libsonnet').minilm + {
   // This MiniLM was trained on questions and passages read together.
   transformer:: 'cross-encoder/ms-marco-MiniLM-L6-v2',
