@@ -37,8 +37,12 @@ def _table(runs: Sequence[Scores], metric: str) -> tuple[numpy.ndarray, numpy.nd
     """Of shape (seeds) and (seeds, blocks). A block may have no example that the metric covers."""
     if metric not in runs[0].whole:
         raise InputError(f"expected metrics among {sorted(runs[0].whole)}, got {metric!r}")
-    blocks = [[block.get(metric, numpy.nan) for block in run.blocks] for run in runs]
-    return numpy.array([run.whole[metric] for run in runs]), numpy.array(blocks)
+    wholes = numpy.array([run.whole[metric] for run in runs])
+    blocks = numpy.array([[block.get(metric, numpy.nan) for block in run.blocks] for run in runs])
+    if "perplexity" in metric:
+        # It is a geometric mean, so a block moves it in proportion to the block's logarithm.
+        blocks = wholes[:, None] * numpy.log(blocks)
+    return wholes, blocks
 
 
 def _estimate(wholes: numpy.ndarray, blocks: numpy.ndarray, sizes: Sequence[int]) -> Estimate:

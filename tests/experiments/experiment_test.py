@@ -100,3 +100,11 @@ def test_an_interrupted_experiment_repeats_no_finished_run(run, tmp_path, monkey
     assert len(rows) == 2 and (folder / "accuracy.png").read_bytes().startswith(b"\x89PNG")
     with pytest.raises(SystemExit, match="a run of another config"):
         run(*command[:-2])
+
+
+def test_the_interval_of_a_perplexity_is_that_of_a_geometric_mean():
+    entropies = numpy.random.default_rng(0).normal(6, 1.5, 2000)
+    blocks = [{"perplexity": value} for value in numpy.exp(entropies)]
+    run = Scores({"perplexity": numpy.exp(entropies.mean())}, blocks, [1] * len(blocks))
+    expected = numpy.exp(scipy.stats.ttest_1samp(entropies, 0).confidence_interval())
+    assert mean_of([run], "perplexity")[1:3] == pytest.approx(expected, rel=0.01)
