@@ -1,6 +1,5 @@
 """A trained run's metrics on a data set, as a whole and in blocks that a bootstrap can draw."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,8 +12,8 @@ from allennlp.models import Model, load_archive
 from allennlp.nn.util import move_to_device
 
 from allennlp_srl_tc.runtime.devices import resolve_device
-from allennlp_srl_tc.runtime.storage import written_whole
-from allennlp_srl_tc.text.files import error_at
+from allennlp_srl_tc.runtime.storage import digest, written_whole
+from allennlp_srl_tc.text.files import each_path, error_at, files_within, local_path
 
 _BLOCKS = 200
 _BATCH_SIZE = 64
@@ -30,7 +29,9 @@ class Scores(NamedTuple):
 
 def score(run: Path, data_path: str | None) -> Scores:
     """On `data_path`, or else the run's validation data. The result is kept in the run's folder."""
-    kept = run / f"scores-{hashlib.sha256(str(data_path).encode()).hexdigest()[:12]}.json"
+    paths = map(local_path, each_path(data_path or []))
+    files = [file for path in paths for file in (files_within(path) if path.is_dir() else [path])]
+    kept = run / f"scores-{digest(files)}.json"  # By contents, so that edited data is scored anew.
     if not kept.exists():
         with written_whole(kept) as scratch:
             scratch.write_text(json.dumps(sanitize(_score(run, data_path))))

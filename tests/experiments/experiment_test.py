@@ -9,9 +9,9 @@ import scipy.stats
 from allennlp_srl_tc import InputError
 from allennlp_srl_tc.experiments.plan import Plan, Variant, read_plan
 from allennlp_srl_tc.experiments.report import write_report
-from allennlp_srl_tc.experiments.scoring import Scores
+from allennlp_srl_tc.experiments.scoring import Scores, score
 from allennlp_srl_tc.experiments.statistics import difference, mean_of
-from tests import CONFIGS, ESIM
+from tests import CONFIGS, ESIM, FIXTURES, train
 
 
 def scores(values):
@@ -108,3 +108,11 @@ def test_the_interval_of_a_perplexity_is_that_of_a_geometric_mean():
     run = Scores({"perplexity": numpy.exp(entropies.mean())}, blocks, [1] * len(blocks))
     expected = numpy.exp(scipy.stats.ttest_1samp(entropies, 0).confidence_interval())
     assert mean_of([run], "perplexity")[1:3] == pytest.approx(expected, rel=0.01)
+
+
+def test_edited_evaluation_data_is_scored_anew(tmp_path):
+    run = train(ESIM, tmp_path / "run", {"trainer.num_epochs": 1}).parent
+    lines = (FIXTURES / "snli" / "dev.jsonl").read_text().splitlines()
+    for count in (6, 3):
+        (tmp_path / "test.jsonl").write_text("\n".join(lines[:count]))
+        assert sum(score(run, str(tmp_path / "test.jsonl")).sizes) == count
