@@ -4,15 +4,14 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import torch
-from allennlp.models.archival import load_archive
 
 from allennlp_srl_tc.discourse.relations import EXPLICIT, Relation
 from allennlp_srl_tc.fes.indexing import Indexed, index_events
 from allennlp_srl_tc.fes.markers import candidate_markers
-from allennlp_srl_tc.fes.model import FesLm
+from allennlp_srl_tc.fes.model import load_fes_lm
 from allennlp_srl_tc.fes.parsing import as_split
 from allennlp_srl_tc.runtime.streams import chunks
-from allennlp_srl_tc.text.files import PathLike, error_at
+from allennlp_srl_tc.text.files import PathLike
 from allennlp_srl_tc.text.words import plain
 
 Features = dict[str, float]
@@ -60,11 +59,9 @@ class FesFeatures:
     def __init__(self, archive: PathLike) -> None:
         # Runs with and without these features must draw the same random numbers.
         with torch.random.fork_rng(devices=[]):
-            loaded = load_archive(archive)
-        if not isinstance(loaded.model, FesLm):
-            raise error_at(archive, None, "expected the archive of an fes_lm")
-        self._model = loaded.model.eval()
-        self._reader: Any = loaded.dataset_reader
+            model, reader = load_fes_lm(archive)
+        self._model = model.eval()
+        self._reader: Any = reader
 
     def __call__(self, relations: Iterable[Relation], for_data_set: bool) -> Iterator[Features]:
         items = ((r, [[as_split(words) for words in r[:2] if words]]) for r in relations)

@@ -10,13 +10,13 @@ from overrides import overrides
 from allennlp_srl_tc.discourse.reader import DiscourseSensesReader
 from allennlp_srl_tc.discourse.relations import read_relations, relation_of, to_shared_task
 from allennlp_srl_tc.text.files import located
-from allennlp_srl_tc.text.prediction import RecordPredictor
+from allennlp_srl_tc.text.prediction import InstancePredictor
 
 _NAMES = ("id", "ID", "DocID", "doc", "unit1_toks", "unit2_toks")
 
 
 @Predictor.register("discourse_sense_classifier")
-class DiscourseSensePredictor(RecordPredictor):
+class DiscourseSensePredictor(InstancePredictor):
     """For `arg1`, `arg2` and any `connective`, or a corpus's relation: `label` and `probabilities`.
 
     Registered as a `Predictor` with name "discourse_sense_classifier".
@@ -46,10 +46,6 @@ class DiscourseSensePredictor(RecordPredictor):
             {key: record[key] for key in _NAMES if key in record} | answer
             for record, answer in zip(inputs, super().predict_batch_json(inputs), strict=True)
         ]
-
-    @overrides
-    def _json_to_instance(self, json_dict: JsonDict) -> Instance:
-        return self._batch_json_to_instances([json_dict])[0]
 
     @overrides
     def _batch_json_to_instances(self, json_dicts: list[JsonDict]) -> list[Instance]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from allennlp.common.util import JsonDict
 
 from allennlp_srl_tc.text.files import (
+    STANDARD_INPUT,
     InputError,
     PathLike,
     each_path,
@@ -147,7 +148,7 @@ def _part(record: Mapping[str, Any], name: str) -> Mapping[str, Any]:
 
 
 def _files(path: PathLike) -> list[PathLike]:
-    if path == "-" or not (folder := local_path(path)).is_dir():
+    if path == STANDARD_INPUT or not (folder := local_path(path)).is_dir():
         return [path]
     for name in _CONLL_FILES:
         if (folder / name).exists():

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from allennlp.common.util import JsonDict
 
-from allennlp_srl_tc.fes.corpus import UNFINISHED_SUFFIX, Document, corpus_files, read_documents_of
+from allennlp_srl_tc.fes.corpus import Document, corpus_files, read_documents_of, unfinished_mark
 from allennlp_srl_tc.fes.events import FORMAT_VERSION, to_line
 from allennlp_srl_tc.fes.extractor import EventExtractor
 from allennlp_srl_tc.text.files import InputError, PathLike, error_at, require_any
@@ -57,7 +57,7 @@ def resume(output: Path, documents: Iterator[Document], settings: JsonDict) -> i
     """
     if not output.is_file():
         return 0
-    was_stopped = _unfinished_mark(output).exists()
+    was_stopped = unfinished_mark(output).exists()
     done = size = 0
     with output.open("r+b") as file:
         for line in itertools.takewhile(lambda line: line.endswith(b"\n") or not was_stopped, file):
@@ -75,16 +75,12 @@ def resume(output: Path, documents: Iterator[Document], settings: JsonDict) -> i
 def marked_unfinished(output: Path | None) -> Iterator[None]:
     """Readers refuse the output until this block has ended without an error."""
     is_file = output is not None and (output.is_file() or not output.exists())
-    marks = [_unfinished_mark(output)] if output and is_file else []
+    marks = [unfinished_mark(output)] if output and is_file else []
     for mark in marks:
         mark.touch()
     yield
     for mark in marks:
         mark.unlink()
-
-
-def _unfinished_mark(output: Path) -> Path:
-    return output.with_name(output.name + UNFINISHED_SUFFIX)
 
 
 def _is_line_of(line: bytes, document: Document, settings: JsonDict) -> bool:

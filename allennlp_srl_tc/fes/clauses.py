@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from allennlp_srl_tc.fes.events import NEGATION
 from allennlp_srl_tc.fes.phrases import Sentence
-from allennlp_srl_tc.labeling.frames import PREDICATE_ROLES, VERB, Frame
+from allennlp_srl_tc.labeling.frames import CORE_ROLE, PREDICATE_ROLES, VERB, Frame
 
-_CORE_ROLE = re.compile(r"ARG\d")
 _SECONDARY_ROLES = ("ARGM-PRD", "ARGM-PRR")
 _COPULAS = "be become feel get grow look remain seem sound stay taste turn".split()
 _PASSIVE_AUXILIARIES = "am are be been being get gets got is was were 're 'm".split()
@@ -76,7 +75,7 @@ def _clause(
     spans = list(frame.spans)
     if number == "LV":  # In "she took a walk", the arguments belong to the noun.
         spans += [span for f in sentence.frames if f.predicate in secondary for span in f.spans]
-    core = sorted({span for span in spans if _CORE_ROLE.fullmatch(span[0])})
+    core = sorted({span for span in spans if CORE_ROLE.fullmatch(span[0])})
     for span in list(core) if stem in _COPULAS else ():
         adjective = sentence.predicative(*span[1:]) if span[1] > verb else None
         if adjective is not None:

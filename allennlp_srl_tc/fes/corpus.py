@@ -12,6 +12,7 @@ from allennlp_srl_tc.fes.events import Event, events_of
 from allennlp_srl_tc.labeling.conll import parse_block, read_documents
 from allennlp_srl_tc.labeling.frames import Annotated
 from allennlp_srl_tc.text.files import (
+    STANDARD_INPUT,
     InputError,
     PathLike,
     each_path,
@@ -30,7 +31,6 @@ from allennlp_srl_tc.text.tables import read_table
 from allennlp_srl_tc.text.words import check_text
 
 PARAGRAPH_BREAK = "\n\n"
-UNFINISHED_SUFFIX = ".unfinished"
 
 _STORY = tuple(f"sentence{number}" for number in range(1, 6))
 _CONTEXT = tuple(f"inputsentence{number}" for number in range(1, 5))
@@ -58,12 +58,17 @@ class Document:
     settings: Mapping[str, Any] | None = None
 
 
+def unfinished_mark(file: PathLike) -> Path:
+    """While this exists, `file` is still being written."""
+    return Path(f"{file}.unfinished")
+
+
 def corpus_files(paths: PathLike | Sequence[PathLike]) -> Iterator[tuple[PathLike, str | None]]:
     """Each file, and its name within its folder or packed folder, if it has one."""
     for path in each_path(paths):
         if _PACKED.search(str(path)):
             folder = Path(cached_path(local_path(path), extract_archive=True))
-        elif path == "-" or not (folder := local_path(path)).is_dir():
+        elif path == STANDARD_INPUT or not (folder := local_path(path)).is_dir():
             yield path, None
             continue
         yield from ((file, file.relative_to(folder).as_posix()) for file in files_within(folder))
@@ -73,7 +78,7 @@ def read_documents_of(
     file: PathLike, name: str | None, encoding: str = "utf-8"
 ) -> Iterator[Document]:
     """A plain file in a folder is one document. One named directly has a document on each line."""
-    if Path(f"{file}{UNFINISHED_SUFFIX}").exists():
+    if unfinished_mark(file).exists():
         raise error_at(file, None, "unfinished; run the same fes-annotate command again")
     prefix = "" if name is None else f"{name}:"
     if is_json_lines(file) or suffix_of(file) in _TABLES:

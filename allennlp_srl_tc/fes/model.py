@@ -6,7 +6,7 @@ from typing import Any, Optional
 import torch
 from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
-from allennlp.data import Vocabulary
+from allennlp.data import DatasetReader, Vocabulary
 from allennlp.models import Model
 from allennlp.models.archival import load_archive
 from overrides import overrides
@@ -25,7 +25,7 @@ from allennlp_srl_tc.fes.network import Encoded, EventNetwork
 from allennlp_srl_tc.fes.space import ASPECTS, EventSpace
 from allennlp_srl_tc.fes.transfer import copy_weights
 from allennlp_srl_tc.runtime.metrics import Means
-from allennlp_srl_tc.text.files import error_at, local_path
+from allennlp_srl_tc.text.files import PathLike, error_at, local_path
 
 _RECALL_RANK = 30
 _RECALLS = {
@@ -85,9 +85,7 @@ class FesLm(Model):
         }
         self._means = Means("entropy", "accuracy", *self._scorers, *_RECALLS.values())
         if pretrained_file is not None:
-            old = load_archive(local_path(pretrained_file)).model
-            if not isinstance(old, FesLm):
-                raise error_at(pretrained_file, None, "expected the archive of an fes_lm")
+            old, _ = load_fes_lm(pretrained_file)
             copy_weights(old.network, old.vocab, self.network, vocab)
 
     @overrides(check_signature=False)
@@ -136,3 +134,11 @@ class FesLm(Model):
                 observed[_RECALLS[name]] = int(hits.sum()), len(hits)
         observed["entropy"] = -float(events.detach().sum()), len(events)
         return -(events.sum() + network.word_log_probabilities(encoded).sum()) / len(events)
+
+
+def load_fes_lm(path: PathLike) -> tuple[FesLm, DatasetReader]:
+    """The model and the reader of an archive."""
+    archive = load_archive(local_path(path))
+    if not isinstance(archive.model, FesLm):
+        raise error_at(path, None, "expected the archive of an fes_lm")
+    return archive.model, archive.dataset_reader

@@ -17,14 +17,14 @@ from allennlp_srl_tc.fes.indexing import UNKNOWN_FRAME, Sequences, index_events
 from allennlp_srl_tc.fes.model import FesLm
 from allennlp_srl_tc.fes.reader import FesReader
 from allennlp_srl_tc.text.files import InputError
-from allennlp_srl_tc.text.prediction import RecordPredictor
+from allennlp_srl_tc.text.prediction import InstancePredictor
 
 # Each option's default and its limit.
 _OPTIONS = {"top": (5, 10_000), "sample": (0, 1_000), "seed": (0, 2**63 - 1)}
 
 
 @Predictor.register("fes_lm")
-class FesLmPredictor(RecordPredictor):
+class FesLmPredictor(InstancePredictor):
     """For a `text`, gives its `events` and the `top` likeliest `next` ones.
 
     With `sample`, also that many events drawn one after another as `continuation` (by `seed`).
@@ -59,16 +59,8 @@ class FesLmPredictor(RecordPredictor):
         ]
 
     @overrides
-    def predict_instance(self, instance: Instance) -> JsonDict:
-        return self.predict_batch_instance([instance])[0]
-
-    @overrides
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
         return self._answers(instances, [_options({})] * len(instances))
-
-    @overrides
-    def _json_to_instance(self, json_dict: JsonDict) -> Instance:
-        return self._batch_json_to_instances([json_dict])[0]
 
     @overrides
     def _batch_json_to_instances(self, json_dicts: list[JsonDict]) -> list[Instance]:

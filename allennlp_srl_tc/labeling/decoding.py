@@ -1,14 +1,11 @@
 """From tag scores to spans: Viterbi over words, for a whole batch of predicates at once."""
 
-import re
 from collections.abc import Sequence
 
 import numpy
 from scipy.special import softmax
 
-from allennlp_srl_tc.labeling.frames import PREDICATE_ROLE, Span, bio_tags
-
-_CORE_ROLE = re.compile(r"ARG\d")
+from allennlp_srl_tc.labeling.frames import CORE_ROLE, PREDICATE_ROLE, Span, bio_tags
 
 
 class TagSet:
@@ -22,7 +19,7 @@ class TagSet:
         self.roles = sorted({*roles, PREDICATE_ROLE})
         self.tags = bio_tags(self.roles)
         self._begin = {role: number for number, role in enumerate(self.roles, start=1)}
-        core = [number for role, number in self._begin.items() if _CORE_ROLE.fullmatch(role)]
+        core = [number for role, number in self._begin.items() if CORE_ROLE.fullmatch(role)]
         self._core_begins = numpy.array(core, numpy.int64)
 
     def encode(self, frames: Sequence[Sequence[Span]], length: int) -> numpy.ndarray:

@@ -1,6 +1,7 @@
 """Frames, their BIO tags, and the paper's rule for choosing one frame in each sentence."""
 
 import itertools
+import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from allennlp_srl_tc.text.files import InputError
 Span = tuple[str, int, int]
 
 VERB, NOUN, ADJECTIVE, AUXILIARY = KINDS = ("verb", "noun", "adjective", "auxiliary")
+CORE_ROLE = re.compile(r"ARG\d")
 PREDICATE_ROLE = "V"
 PREDICATE_ROLES = (PREDICATE_ROLE, "C-V")
 

@@ -43,10 +43,6 @@ class SrlLabelerPredictor(RecordPredictor):
         return self._labeler.label(inputs)
 
     @overrides
-    def predict_instance(self, instance: Instance) -> JsonDict:
-        return self.predict_batch_instance([instance])[0]
-
-    @overrides
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
         sentences = [instance["sentences"].metadata for instance in instances]  # type: ignore[attr-defined]
         return self._labeler.label([sentence.words for sentence in sentences])

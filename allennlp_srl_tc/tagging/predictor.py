@@ -8,12 +8,12 @@ from overrides import overrides
 from allennlp_srl_tc.runtime.streams import length_batches
 from allennlp_srl_tc.tagging.indexer import TaggedToken
 from allennlp_srl_tc.tagging.reader import TaggingReader
-from allennlp_srl_tc.text.prediction import RecordPredictor, to_json
+from allennlp_srl_tc.text.prediction import InstancePredictor, to_json
 
 _WORDS_PER_BATCH = {"cpu": 3072, "cuda": 32768}
 
 
-class TaggedPredictor(RecordPredictor):
+class TaggedPredictor(InstancePredictor):
     """Tags all records at once, runs the model on like lengths, and shows words and tags."""
 
     default_batch_size = 1024
@@ -27,10 +27,6 @@ class TaggedPredictor(RecordPredictor):
         self.texts_of(record)
 
     @overrides
-    def predict_instance(self, instance: Instance) -> JsonDict:
-        return self.predict_batch_instance([instance])[0]
-
-    @overrides
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
         for instance in instances:
             self._dataset_reader.apply_token_indexers(instance)
@@ -41,10 +37,6 @@ class TaggedPredictor(RecordPredictor):
             outputs = self._model.forward_on_instances([instances[number] for number in batch])
             answers.update(zip(batch, map(to_json, outputs), strict=True))
         return [answers[n] | _words_and_tags(instance) for n, instance in enumerate(instances)]
-
-    @overrides
-    def _json_to_instance(self, json_dict: JsonDict) -> Instance:
-        return self._batch_json_to_instances([json_dict])[0]
 
     @overrides
     def _batch_json_to_instances(self, json_dicts: list[JsonDict]) -> list[Instance]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from allennlp.commands import predict
 from allennlp.common.util import JsonDict
+from allennlp.data import Instance
 from allennlp.predictors import Predictor
 from overrides import overrides
 
@@ -45,6 +46,22 @@ class RecordPredictor(Predictor):
     @overrides
     def predict_json(self, inputs: JsonDict) -> JsonDict:
         return self.predict_batch_json([inputs])[0]
+
+    @overrides
+    def predict_instance(self, instance: Instance) -> JsonDict:
+        return self.predict_batch_instance([instance])[0]
+
+
+class InstancePredictor(RecordPredictor):
+    """One that makes its instances many at a time, in `_batch_json_to_instances`."""
+
+    @overrides
+    def _json_to_instance(self, json_dict: JsonDict) -> Instance:
+        return self._batch_json_to_instances([json_dict])[0]
+
+    @overrides
+    def _batch_json_to_instances(self, json_dicts: list[JsonDict]) -> list[Instance]:
+        raise NotImplementedError
 
 
 class _PredictManager(predict._PredictManager):
