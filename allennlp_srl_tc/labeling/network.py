@@ -10,6 +10,7 @@ from allennlp.modules import Seq2SeqEncoder
 from torch import Tensor, nn
 
 from allennlp_srl_tc.labeling.frames import KINDS
+from allennlp_srl_tc.labeling.packing import PACKABLE_MODELS, run_packed
 from allennlp_srl_tc.runtime.devices import gpu_training_precision
 
 _FARTHEST_DISTANCE = 16
@@ -36,15 +37,20 @@ class WordStage(nn.Module):
         self, piece_ids: Tensor, piece_mask: Tensor, first: Tensor, last: Tensor, word_mask: Tensor
     ) -> tuple[Tensor, Tensor]:
         """Returns states (sentences, words, width) and scores (sentences, words, 1 + kinds)."""
-        with gpu_training_precision(piece_ids.device, self.training):
-            pieces = self.transformer(input_ids=piece_ids, attention_mask=piece_mask.long())[0]
-        pieces = pieces.float()
+        pieces = self._encode_pieces(piece_ids, piece_mask)
         rows = torch.arange(pieces.size(0), device=pieces.device).unsqueeze(1)
         # The last piece holds the inflection.
         states = self.dropout((_pick(pieces, rows, first) + _pick(pieces, rows, last)) / 2)
         if self.encoder is not None:
             states = torch.cat([states, self.dropout(self.encoder(states, word_mask))], dim=2)
         return states, self.kinds(states)
+
+    def _encode_pieces(self, ids: Tensor, mask: Tensor) -> Tensor:
+        packable = self.transformer.config.model_type in PACKABLE_MODELS
+        if self.training and packable and not ids.is_cuda:
+            return run_packed(self.transformer, ids, mask)
+        with gpu_training_precision(ids.device, self.training):
+            return self.transformer(input_ids=ids, attention_mask=mask.long())[0].float()
 
 
 class RoleStage(nn.Module):

@@ -33,7 +33,7 @@
   },
   trainer: {
     optimizer: {
-      type: 'adamw',
+      type: 'fused_adamw',
       lr: $.head_learning_rate,
       betas: [0.9, 0.98],
       weight_decay: 0.01,
