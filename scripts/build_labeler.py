@@ -5,44 +5,87 @@ Each step's result is kept in the working folder, so a stopped run goes on where
 
 import argparse
 import json
+import pickle
+import random
 import shutil
 import tarfile
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
+import transformers
 from allennlp.common import Params
+from allennlp.common.util import lazy_groups_of
+from allennlp.models import load_archive
+from tqdm import tqdm
 
 from allennlp_srl_tc.experiments import training
+from allennlp_srl_tc.labeling.corpus import read_corpus
+from allennlp_srl_tc.labeling.frames import Annotated
+from allennlp_srl_tc.labeling.pipeline import Query
 from allennlp_srl_tc.runtime.archives import shrink_weights
 from allennlp_srl_tc.runtime.storage import written_whole
-from allennlp_srl_tc.text.files import read_filled_lines
+from allennlp_srl_tc.runtime.streams import length_batches
 from scripts import unlabeled_text
-from scripts.student_data import write_student_data
+from scripts.lessons import Teacher, as_headline
+from scripts.pruning import prune
 
 CONFIGS = Path(__file__).parents[1] / "training_configs" / "srl"
+_GOLD_REPEATS = 2
+_HEADLINE_SHARE = 0.08
+_HEADLINE_WORDS = 16
+_SENTENCES_PER_FILE = 5000
+_PRUNING_SENTENCES = 3000
 
 
 def train(config: Path, folder: Path, overrides: dict[str, Any]) -> None:
-    training.train(Params.from_file(config, overrides).as_dict(quiet=True), folder)
+    params = Params.from_file(config, overrides).as_dict(quiet=True)
+    training.train(params, folder, packages=["scripts.student"])
 
 
-def write_text(args: argparse.Namespace, output: Path) -> None:
-    captions = unlabeled_text.snli_sentences(args.snli)
-    passages, questions = unlabeled_text.squad_texts(args.squad)
-    openings = unlabeled_text.prompts(args.train, passages, captions, args.samples)
-    with written_whole(output) as scratch, scratch.open("w", encoding="utf-8") as file:
-        for texts in (captions, passages, questions, unlabeled_text.continuations(openings)):
-            file.writelines(text.replace("\0", " ") + "\n" for text in texts)
+def write_lessons(
+    sentences: Sequence[unlabeled_text.Words], gold: list[Annotated], run: Path, folder: Path
+) -> None:
+    def write(name: str, lessons: list[Any]) -> None:
+        with written_whole(folder / f"{name}.pickle") as scratch:
+            scratch.write_bytes(pickle.dumps(lessons))
+
+    teacher = Teacher(load_archive(run).model, "auto")
+    for number, group in enumerate(tqdm([*lazy_groups_of(sentences, _SENTENCES_PER_FILE)])):
+        if not (folder / f"{number}.pickle").exists():
+            lessons: list[Any] = teacher([Query(words) for words in group])
+            short = [lesson for lesson in lessons if len(lesson.words) <= _HEADLINE_WORDS]
+            headlines = map(as_headline, short[: int(len(short) * _HEADLINE_SHARE)])
+            write(str(number), [*lessons, *headlines])
+    write("gold", gold * _GOLD_REPEATS)
+
+
+def write_pruned(run: Path, gold: list[Annotated], heads: int, neurons: int, output: Path) -> None:
+    """A Hugging Face folder with the narrowed transformer, and all weights as `labeler.th`."""
+    archive = load_archive(run)
+    sample = random.Random(0).sample(gold, min(len(gold), _PRUNING_SENTENCES))
+    batches = length_batches([len(sentence.words) for sentence in sample], 512)
+    prune(archive.model, ([sample[n] for n in batch] for batch in batches), heads, neurons)
+    pretrained = archive.config["model"]["backbone"]["pretrained_file"]
+    with written_whole(output) as scratch:
+        archive.model.words.transformer.save_pretrained(scratch)
+        transformers.AutoTokenizer.from_pretrained(pretrained).save_pretrained(scratch)
+        torch.save(archive.model.state_dict(), scratch / "labeler.th")
 
 
 def pack(run: Path, output: Path) -> None:
     """An ordinary archive, but with small weights and without the paths and user of this run."""
     config = json.loads((run / "config.json").read_text())
-    config["model"].pop("lexicon", None)
-    config["vocabulary"] = {}
-    config = {key: value for key, value in config.items() if not key.endswith("_data_path")}
+    model = config["model"] | {"type": "srl_labeler", "syntax_weight": 0}
+    model["backbone"].pop("pretrained_file")
+    config = {
+        "dataset_reader": {"type": "propbank"},
+        "model": {key: model[key] for key in model if key not in ("lexicon", "initializer")},
+    }
+    weights = torch.load(run / "best.th", map_location="cpu")
+    weights = {name: weight for name, weight in weights.items() if not name.startswith("syntax.")}
 
     def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
         return member.replace(uid=0, gid=0, uname="", gname="", mtime=0, deep=False)
@@ -50,7 +93,6 @@ def pack(run: Path, output: Path) -> None:
     with tempfile.TemporaryDirectory() as temporary, written_whole(output) as scratch:
         folder = Path(temporary)
         (folder / "config.json").write_text(json.dumps(config, indent=2))
-        weights = torch.load(run / "best.th", map_location="cpu")
         torch.save(shrink_weights(weights), folder / "weights.th")
         shutil.copy(run / "meta.json", folder)
         locks = shutil.ignore_patterns(".lock")
@@ -60,32 +102,44 @@ def pack(run: Path, output: Path) -> None:
                 archive.add(entry, entry.name, filter=anonymous)
 
 
-def main() -> None:
+def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--train", required=True, help="gold frames, in CoNLL-2012 columns")
-    parser.add_argument("--dev", required=True, help="gold frames for choosing the best epoch")
-    parser.add_argument("--frame-files", required=True, help="PropBank's frame files")
-    parser.add_argument("--snli", nargs="+", required=True, help="training files, for their text")
-    parser.add_argument("--squad", nargs="+", required=True, help="training files, for their text")
-    parser.add_argument("--samples", type=int, default=300_000, help="how many GPT-2 continuations")
-    parser.add_argument("--workers", type=int, default=10, help="processes that run the teacher")
-    parser.add_argument("--teacher-config", type=Path, default=CONFIGS / "teacher.jsonnet")
-    parser.add_argument("--student-config", type=Path, default=CONFIGS / "student.jsonnet")
-    parser.add_argument("--folder", type=Path, default=Path("runs/labeler"))
-    args = parser.parse_args()
+    add = parser.add_argument
+    add("--train", required=True, help="gold frames, in CoNLL-2012 columns")
+    add("--dev", required=True, help="gold frames for choosing the best epoch")
+    add("--frame-files", required=True, help="PropBank's frame files")
+    add("--snli", nargs="+", required=True, help="training files, for their text")
+    add("--squad", nargs="+", required=True, help="training files, for their text")
+    add("--scale", type=float, default=1, help="multiplies the amount of text")
+    add("--heads", type=int, default=4, help="in each of the student's layers")
+    add("--neurons", type=int, default=448, help="in each of the student's layers")
+    add("--configs", type=Path, default=CONFIGS, help="has teacher, small and student.jsonnet")
+    add("--folder", type=Path, default=Path("runs/labeler"))
+    args = parser.parse_args(arguments)
 
-    teacher, student = args.folder / "teacher", args.folder / "student"
-    text, data = args.folder / "text.txt", args.folder / "student.jsonl"
-    shared = {"validation_data_path": args.dev, "model.lexicon.pretrained_file": args.frame_files}
-    train(args.teacher_config, teacher, shared | {"train_data_path": args.train})
-    if not text.exists():
-        write_text(args, text)
-    if not data.exists():
-        lines = (line for _, line in read_filled_lines(text))
-        write_student_data(lines, teacher, args.train, args.dev, data, args.workers)
-    own = {"train_data_path": str(data), "vocabulary.directory": str(teacher / "vocabulary")}
-    train(args.student_config, student, shared | own)
-    pack(student, args.folder / "model.tar.gz")
+    folder = args.folder
+    gold = list(read_corpus(args.train))
+    for name in ("teacher", "small"):
+        paths = {"train_data_path": args.train, "validation_data_path": args.dev}
+        paths["model.lexicon.pretrained_file"] = args.frame_files
+        train(args.configs / f"{name}.jsonnet", folder / name, paths)
+    if not (folder / "lessons" / "gold.pickle").exists():
+        sources = unlabeled_text.sources(args.snli, args.squad)
+        known = [*gold, *read_corpus(args.dev)]
+        sentences = unlabeled_text.draw_sentences(sources, known, args.scale)
+        write_lessons(sentences, gold, folder / "teacher", folder / "lessons")
+    if not (folder / "pruned").exists():
+        write_pruned(folder / "small", gold, args.heads, args.neurons, folder / "pruned")
+    paths = {
+        "train_data_path": folder / "lessons",
+        "validation_data_path": args.dev,
+        "vocabulary.directory": folder / "small" / "vocabulary",
+        "model.backbone.pretrained_file": folder / "pruned",
+        "model.initializer.regexes.0.1.weights_file_path": folder / "pruned" / "labeler.th",
+    }
+    overrides = {key: str(path) for key, path in paths.items()}
+    train(args.configs / "student.jsonnet", folder / "student", overrides)
+    pack(folder / "student", folder / "model.tar.gz")
 
 
 if __name__ == "__main__":

@@ -1,85 +1,92 @@
-"""Text for the teacher to label: training text of SNLI and SQuAD, and GPT-2's continuations."""
+"""Sentences for the teacher to label, from training sets and NLTK corpora with open licences."""
 
-import json
 import random
 import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from nltk import corpus
 
 from allennlp_srl_tc.entailment.pairs import pair_of, read_rows
-from allennlp_srl_tc.labeling.corpus import read_corpus
-from allennlp_srl_tc.runtime.devices import resolve_device
+from allennlp_srl_tc.labeling.frames import Annotated
+from allennlp_srl_tc.reading.squad import question_and_passage, read_questions
+from allennlp_srl_tc.tagging.alignment import squeeze
+from allennlp_srl_tc.text.sentences import split_sentences
+from allennlp_srl_tc.text.words import split_words
 
-GENERATOR = "openai-community/gpt2"
-_PROMPT_PIECES = 28
-_NEW_PIECES = 80
-_BATCH_SIZE = {"cpu": 32, "cuda": 3072}
-_UP_TO_LAST_SENTENCE = re.compile(r".*(?:[.!?][\"”]?(?=\s)|\n)", re.DOTALL)
+Words = tuple[str, ...]
 
-
-def snli_sentences(files: Sequence[str]) -> list[str]:
-    texts = (text for file in files for _, row in read_rows(file) for text in pair_of(row))
-    return list(dict.fromkeys(texts))
-
-
-def squad_texts(files: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Passages and questions."""
-    articles = [
-        article for file in files for article in json.loads(Path(file).read_bytes())["data"]
-    ]
-    paragraphs = [paragraph for article in articles for paragraph in article["paragraphs"]]
-    return (
-        [paragraph["context"] for paragraph in paragraphs],
-        [entry["question"] for paragraph in paragraphs for entry in paragraph["qas"]],
-    )
+_LONGEST_SENTENCE = 50
+_STORIES = ["bryant-stories.txt", "burgess-busterbrown.txt", "carroll-alice.txt"]
+_CLAUSE = re.compile(
+    r"(?:he|she|they|we|i)_PRP (\w+_VBD(?: [a-z]+_(?!CC)\S+){0,6}) \S+_(?:[.,:]|CC)", re.IGNORECASE
+)
 
 
-def prompts(gold: str, passages: list[str], captions: list[str], count: int) -> list[str]:
-    """Openings that lead GPT-2 into web text, encyclopedia prose, captions and further genres."""
+def sources(snli: Sequence[str], squad: Sequence[str]) -> dict[str, tuple[Iterable[str], int]]:
+    """Each kind of text, and how many words to draw from it."""
+    pairs = [pair_of(row) for file in snli for _, row in read_rows(file)]
+    questions = [question_and_passage(entry) for file in squad for _, entry in read_questions(file)]
+    masc = list(_masc_sentences())
+    return {
+        "MASC": ((" ".join(word for word, _ in sentence) for sentence in masc), 500_000),
+        "reviews": (_reviews(), 150_000),
+        "stories": ((corpus.gutenberg.raw(name) for name in _STORIES), 70_000),
+        "short clauses": (_short_clauses(masc), 20_000),
+        "captions": ((premise for premise, _ in pairs), 70_000),
+        "hypotheses": ((hypothesis for _, hypothesis in pairs), 60_000),
+        "Wikipedia": ({passage: None for _, passage in questions}, 270_000),
+        "questions": ((question for question, _ in questions), 60_000),
+    }
+
+
+def draw_sentences(
+    sources: dict[str, tuple[Iterable[str], int]], known: Collection[Annotated], scale: float = 1
+) -> list[Words]:
+    """Distinct sentences in random order. None is among the `known` ones, in any spelling."""
     draw = random.Random(0)
-    web = [
-        re.sub(r" (?=[.,!?;:)%]|n't|'[a-z]{1,2}\b)|(?<=[($]) ", "", " ".join(sentence.words))
-        for sentence in read_corpus(gold)
-    ]
-    genres = Path(__file__).with_name("prompts.txt").read_text().splitlines()
-    sources = [
-        [f"{first} {second}" for first, second in zip(web, web[1:], strict=False)],
-        [prompt.replace("\\n", "\n") for prompt in genres],
-        passages,
-        [" ".join(draw.sample(captions, 2)) for _ in captions],
-    ]
-    chosen = draw.choices(sources, weights=[45, 32, 20, 3], k=count)
-    return [draw.choice(source)[-200:] for source in chosen]
+    seen = {squeeze("".join(sentence.words)) for sentence in known}
+    chosen = []
+    for name, (texts, share) in sources.items():
+        sentences = [sentence for text in texts for sentence in _sentences(text)]
+        draw.shuffle(sentences)
+        count = 0
+        for words in sentences:
+            if count < share * scale and (key := squeeze("".join(words))) not in seen:
+                seen.add(key)
+                chosen.append(words)
+                count += len(words)
+        print(f"{name}: {count:,} words")
+    draw.shuffle(chosen)
+    return chosen
 
 
-def continuations(openings: Sequence[str]) -> Iterator[str]:
-    """Samples what follows each opening, up to its last whole sentence."""
-    device = resolve_device()
-    tokenizer = AutoTokenizer.from_pretrained(
-        GENERATOR, padding_side="left", truncation_side="left"
-    )
-    tokenizer.pad_token = tokenizer.eos_token
-    model = AutoModelForCausalLM.from_pretrained(GENERATOR, attn_implementation="eager").to(device)
-    if device.type == "cuda":
-        model.half()
-    torch.manual_seed(0)
-    for start in range(0, len(openings), _BATCH_SIZE[device.type]):
-        batch = list(openings[start : start + _BATCH_SIZE[device.type]])
-        inputs = tokenizer(
-            batch, padding=True, truncation=True, max_length=_PROMPT_PIECES, return_tensors="pt"
-        ).to(device)
-        sampled = model.generate(
-            **inputs,
-            do_sample=True,
-            top_k=100,
-            temperature=0.9,
-            max_new_tokens=_NEW_PIECES,
-            pad_token_id=tokenizer.eos_token_id,
-        )
-        new_pieces = sampled[:, inputs["input_ids"].size(1) :].tolist()
-        for text in tokenizer.backend_tokenizer.decode_batch(new_pieces):
-            if whole := _UP_TO_LAST_SENTENCE.match(text):
-                yield whole[0]
+def _sentences(text: str) -> Iterator[Words]:
+    words, _ = split_words(text)
+    for start, end in split_sentences(words):
+        if end - start <= _LONGEST_SENTENCE and any(map(str.isalpha, words[start:end])):
+            yield tuple(words[start:end])
+
+
+def _masc_sentences() -> Iterator[list[tuple[str, str]]]:
+    masc = corpus.masc_tagged
+    for name in masc.fileids():
+        # The treebank's e-mails, those held out included, are Enron's too.
+        is_enron = "email" in masc.categories(name) and "lists-" not in name
+        if not is_enron:
+            yield from masc.tagged_sents(name)
+
+
+def _reviews() -> Iterator[str]:
+    for reviews in (corpus.product_reviews_1, corpus.product_reviews_2):
+        for name in reviews.fileids():
+            if name != "README.txt":
+                yield from re.findall("##(.*)", re.sub(r" ' (?=ve|m )", " '", reviews.raw(name)))
+
+
+def _short_clauses(tagged: Iterable[list[tuple[str, str]]]) -> Iterator[str]:
+    """A name and a clause in the past tense. Web text has too few sentences of this plain kind."""
+    draw, names = random.Random(0), corpus.names.words()
+    for sentence in tagged:
+        for clause in _CLAUSE.findall(" ".join(f"{word}_{tag}" for word, tag in sentence)):
+            words = re.sub(r"_\S+", "", clause)
+            yield from (f"{name} {words}." for name in draw.sample(names, 3))

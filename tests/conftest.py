@@ -55,6 +55,8 @@ def tiny_labeler_overrides(tiny_bert):
         "train_data_path": str(CONLL),
         "validation_data_path": str(CONLL),
         "model.backbone.pretrained_file": str(tiny_bert),
+        "model.backbone.changes": {},
+        "trainer.no_grad": [],
         "model.lexicon.pretrained_file": str(FIXTURES / "frame_files"),
         "model.role_encoder.input_size": 32,
         "model.role_encoder.hidden_size": 32,

@@ -23,6 +23,7 @@ class Backbone(FromParams):
     changes : Settings of the transformer to replace. With fewer `num_hidden_layers` or a smaller
         `intermediate_size`, it starts from the leading part of the pretrained weights.
     special_tokens : Whether to surround each sentence with tokens such as `[CLS]` and `[SEP]`.
+    closing_token : Whether to keep the one that ends a sentence. MiniLM does as well without.
     attention : `eager` exports to ONNX; `sdpa` is quicker on long inputs, where a model has it.
     """
 
@@ -33,6 +34,7 @@ class Backbone(FromParams):
         special_tokens: bool = True,
         serialization_dir: str | None = None,
         attention: str = "eager",
+        closing_token: bool = True,
     ) -> None:
         file = carried_folder(serialization_dir) / "backbone.json" if serialization_dir else None
         if pretrained_file is not None:
@@ -46,7 +48,9 @@ class Backbone(FromParams):
                     scratch.write_text(json.dumps(saved))
         elif file is not None and file.exists():
             saved = json.loads(file.read_text())
-            config = transformers.AutoConfig.for_model(**saved["config"])
+            config = transformers.CONFIG_MAPPING[saved["config"]["model_type"]].from_dict(
+                saved["config"]
+            )
             with transformers.modeling_utils.no_init_weights():
                 self.transformer = _build(config, attention)
         else:
@@ -60,7 +64,9 @@ class Backbone(FromParams):
             raise ConfigurationError(
                 f"The backbone must take {WINDOW_WORDS + 4} or more positions."
             )
-        self.wordpieces = WordPieces(saved["tokenizer"], self.max_pieces, special_tokens)
+        self.wordpieces = WordPieces(
+            saved["tokenizer"], self.max_pieces, special_tokens, closing_token
+        )
 
 
 def _build(config: Any, attention: str) -> Any:

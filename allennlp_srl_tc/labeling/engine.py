@@ -17,7 +17,7 @@ from allennlp_srl_tc.labeling.model import SrlLabeler
 from allennlp_srl_tc.labeling.pipeline import Pipeline, Query
 from allennlp_srl_tc.labeling.wordpieces import WINDOW_WORDS, collate
 from allennlp_srl_tc.runtime.devices import resolve_device
-from allennlp_srl_tc.runtime.runners import onnx_runner
+from allennlp_srl_tc.runtime.runners import Array, onnx_runner
 from allennlp_srl_tc.runtime.streams import length_batches
 
 Label = Callable[[Sequence[Query]], list[list[Frame]]]
@@ -88,7 +88,9 @@ class OnePassEngine(Engine):
             def run(batch: list[int]) -> list[list[Frame]]:
                 inputs = collate([pieces[number] for number in batch])
                 encoded = pipeline.words(*inputs)
-                return pipeline.frames([queries[n] for n in batch], inputs.word_mask, encoded)
+                return self._decode(
+                    pipeline, [queries[n] for n in batch], inputs.word_mask, encoded
+                )
 
             # Padding changes float sums in their last bit, which rounding to int8 magnifies.
             lengths = [len(sentence.ids) for sentence in pieces]
@@ -98,6 +100,15 @@ class OnePassEngine(Engine):
             return [frames[number] for number in range(len(queries))]
 
         return label
+
+    def _decode(
+        self,
+        pipeline: Pipeline,
+        queries: Sequence[Query],
+        word_mask: numpy.ndarray,
+        encoded: Sequence[Array],
+    ) -> list[list[Frame]]:
+        return pipeline.frames(queries, word_mask, encoded)
 
     def _compiled_pipeline(self) -> Pipeline:
         model = self._model

@@ -26,7 +26,8 @@ from allennlp_srl_tc.labeling.wordpieces import collate, pad
 from allennlp_srl_tc.runtime.archives import State, expand_weights
 from allennlp_srl_tc.runtime.runners import torch_runner
 
-_IGNORED = -100
+IGNORED = -100
+KINDS_TASK, ROLES_TASK = "kinds", "roles"
 
 
 @Model.register("srl_labeler")
@@ -132,11 +133,11 @@ class SrlLabeler(Model):
         loss = states.new_zeros(())
         for task, head in enumerate(self.syntax):
             numbers = self.vocab.get_token_to_index_vocabulary(SYNTAX_NAMESPACES[task])
-            targets = numpy.full(states.shape[:2], _IGNORED)
+            targets = numpy.full(states.shape[:2], IGNORED)
             for row, sentence in zip(targets, sentences, strict=True):
-                known = [numbers.get(labels[task], _IGNORED) for labels in sentence.syntax]
+                known = [numbers.get(labels[task], IGNORED) for labels in sentence.syntax]
                 row[: len(known)] = known
-            loss += _summed_entropy(head(states), targets)
+            loss += self._task_loss(SYNTAX_NAMESPACES[task], sentences, head(states), targets)
         return loss
 
     def _loss(
@@ -149,28 +150,35 @@ class SrlLabeler(Model):
     ) -> torch.Tensor:
         """The negative log-likelihood of the kinds, the tags and the senses, summed."""
         frames = [(row, frame) for row, s in enumerate(sentences) for frame in s.frames]
-        kinds = numpy.where(word_mask, 0, _IGNORED)
+        kinds = numpy.where(word_mask, 0, IGNORED)
         kinds[_locate(frames)] = [1 + KINDS.index(frame.kind) for _, frame in frames]
-        loss = _summed_entropy(kind_scores, kinds)
+        loss = self._task_loss(KINDS_TASK, sentences, kind_scores, kinds)
 
         # Distributed training needs every stage to run, so an ignored frame is always added.
         spare = [(0, Frame(0, ()))]
         full = [entry for entry in frames if entry[1].kind != AUXILIARY] + spare
         rows, predicates = _locate(full)
         tags = self.tag_set.encode([frame.spans for _, frame in full], word_mask.shape[1])
-        tags[~word_mask[rows]] = tags[-1] = _IGNORED
-        loss += _summed_entropy(pipeline.roles(states, word_mask, rows, predicates)[0], tags)
+        tags[~word_mask[rows]] = tags[-1] = IGNORED
+        tag_scores = pipeline.roles(states, word_mask, rows, predicates)[0]
+        loss += self._task_loss(ROLES_TASK, sentences, tag_scores, tags)
 
         options, answers = [], []
         for row, frame in frames:
             allowed = self.lexicon.candidates(sentences[row].words[frame.predicate], frame.kind)
             sense = self.lexicon.sense_numbers.get(frame.sense or "")
             options.append(allowed)
-            answers.append(allowed.index(sense) if sense in allowed else _IGNORED)
+            answers.append(allowed.index(sense) if sense in allowed else IGNORED)
         candidates, mask = pad([*options, []])
         scores: Any = pipeline.senses(states, *_locate(frames + spare), candidates)[0]
         scores = scores.masked_fill(~torch.as_tensor(mask, device=scores.device), -1e4)
-        return loss + _summed_entropy(scores, numpy.array([*answers, _IGNORED]))
+        return loss + _summed_entropy(scores, numpy.array([*answers, IGNORED]))
+
+    def _task_loss(
+        self, task: str, sentences: Sequence[Annotated], scores: Any, targets: numpy.ndarray
+    ) -> torch.Tensor:
+        """The loss of a task with a label for each word. A distilled model has other targets."""
+        return _summed_entropy(scores, targets)
 
 
 def _locate(frames: Sequence[tuple[int, Frame]]) -> tuple[numpy.ndarray, numpy.ndarray]:
@@ -182,6 +190,4 @@ def _locate(frames: Sequence[tuple[int, Frame]]) -> tuple[numpy.ndarray, numpy.n
 
 def _summed_entropy(scores: Any, targets: numpy.ndarray) -> torch.Tensor:
     flat_targets = torch.as_tensor(targets, device=scores.device).flatten()
-    return cross_entropy(
-        scores.flatten(0, -2), flat_targets, ignore_index=_IGNORED, reduction="sum"
-    )
+    return cross_entropy(scores.flatten(0, -2), flat_targets, ignore_index=IGNORED, reduction="sum")

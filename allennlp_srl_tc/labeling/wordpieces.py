@@ -35,14 +35,16 @@ class EncoderInput(NamedTuple):
 class WordPieces:
     """Gives every word at least one piece, and every window no more than the encoder can take."""
 
-    def __init__(self, tokenizer_json: str, max_pieces: int, special_tokens: bool) -> None:
+    def __init__(
+        self, tokenizer_json: str, max_pieces: int, special_tokens: bool, closing_token: bool = True
+    ) -> None:
         self._tokenizer = Tokenizer.from_str(tokenizer_json)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         probe = self._tokenizer.encode(" .", add_special_tokens=special_tokens)
         start = probe.special_tokens_mask.index(0)
         end = start + probe.special_tokens_mask.count(0)
-        self._opening, self._closing = probe.ids[:start], probe.ids[end:]
+        self._opening, self._closing = probe.ids[:start], probe.ids[end:] if closing_token else []
         self._budget = max_pieces - len(self._opening) - len(self._closing)
         self._blank = self._tokenizer.encode(" -", add_special_tokens=False).ids
         self._remembered: dict[str, list[int]] = {}

@@ -1,0 +1,96 @@
+"""What a teacher makes of a sentence: its frames, and the likeliest labels of each word."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy
+import torch
+from overrides import overrides
+
+from allennlp_srl_tc.labeling.decoding import TagSet
+from allennlp_srl_tc.labeling.engine import OnePassEngine
+from allennlp_srl_tc.labeling.frames import AUXILIARY, Annotated
+from allennlp_srl_tc.labeling.model import KINDS_TASK, ROLES_TASK
+from allennlp_srl_tc.labeling.pipeline import Pipeline, Query
+from allennlp_srl_tc.labeling.reader import SYNTAX_NAMESPACES
+from allennlp_srl_tc.runtime.runners import Array
+from allennlp_srl_tc.tagging.alignment import project
+
+LABELS_KEPT = 4
+_ARTICLES = ("a", "an", "the")
+
+
+class Likeliest(NamedTuple):
+    """Two arrays of shape (rows, words, labels kept). Roles have a row for each predicate."""
+
+    labels: numpy.ndarray
+    probabilities: numpy.ndarray
+
+
+@dataclass(frozen=True)
+class Lesson(Annotated):
+    """A model-labelled sentence, with the teacher's doubts in each task."""
+
+    likeliest: dict[str, Likeliest] = field(default_factory=dict)
+
+
+class Teacher(OnePassEngine):
+    """Gives a `Lesson` for each query, in the place of its frames."""
+
+    @overrides(check_signature=False)
+    def _decode(
+        self,
+        pipeline: Pipeline,
+        queries: Sequence[Query],
+        word_mask: numpy.ndarray,
+        encoded: Sequence[Array],
+    ) -> list[Lesson]:
+        states = torch.as_tensor(encoded[0]).cpu()
+        heads = zip(SYNTAX_NAMESPACES, self._model.syntax, strict=False)
+        found = {task: _likeliest(head(states)) for task, head in heads}
+        found[KINDS_TASK] = _likeliest(encoded[1])
+        found[ROLES_TASK] = _likeliest(torch.zeros(0, word_mask.shape[1], LABELS_KEPT))
+
+        def roles(*arrays: Array) -> Sequence[Array]:
+            output = pipeline.roles(*arrays)
+            found[ROLES_TASK] = _likeliest(output[0])
+            return output
+
+        # To a student, a doubtful argument that was dropped would look like a sure `O`.
+        watched = replace(pipeline, roles=roles, tag_set=TagSet(self.roles))
+        lessons = []
+        end = 0
+        for row, frames in enumerate(watched.frames(queries, word_mask, encoded)):
+            words = queries[row].words
+            start, end = end, end + sum(frame.kind != AUXILIARY for frame in frames)
+            rows = dict.fromkeys(found, slice(row, row + 1)) | {ROLES_TASK: slice(start, end)}
+            own = {
+                task: Likeliest(*(array[rows[task], : len(words)] for array in arrays))
+                for task, arrays in found.items()
+            }
+            lessons.append(Lesson(words, frames, likeliest=own))
+        return lessons
+
+
+def _likeliest(scores: Array) -> Likeliest:
+    best = torch.as_tensor(scores).topk(min(LABELS_KEPT, scores.shape[2]))
+    return Likeliest(
+        best.indices.short().cpu().numpy(), best.values.softmax(2).half().cpu().numpy()
+    )
+
+
+def as_headline(sentence: Annotated) -> Annotated:
+    """Drops articles and the final period. The labels come from the easier, full sentence."""
+    words = sentence.words
+    predicates = {frame.predicate for frame in sentence.frames}
+    dropped = {n for n, word in enumerate(words) if word.lower() in _ARTICLES}
+    dropped |= {len(words) - 1} if words[-1] == "." else set()
+    kept = [n for n in range(len(words)) if n not in dropped or n in predicates]
+    frames = [
+        frame._replace(
+            predicate=kept.index(frame.predicate), spans=tuple(project(frame.spans, kept))
+        )
+        for frame in sentence.frames
+    ]
+    return Annotated([words[n] for n in kept], frames) if kept else sentence
