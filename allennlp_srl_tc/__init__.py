@@ -1,6 +1,8 @@
 """Explicit semantics for AllenNLP. Importing this package registers all of its components."""
 
+import allennlp_srl_tc.preflight  # noqa: F401
 from allennlp_srl_tc.commands.fes_annotate import FesAnnotate
+from allennlp_srl_tc.commands.srl_configs import SrlConfigs
 from allennlp_srl_tc.commands.srl_experiment import SrlExperiment
 from allennlp_srl_tc.commands.srl_label import SrlLabel
 from allennlp_srl_tc.commands.srl_view import SrlView
@@ -27,6 +29,7 @@ from allennlp_srl_tc.reading.model import SrlBidaf
 from allennlp_srl_tc.reading.predictor import OfficialSquadPredictor, SrlBidafPredictor
 from allennlp_srl_tc.reading.reader import SrlSquadReader
 from allennlp_srl_tc.reading.spans import score_squad
+from allennlp_srl_tc.runtime.checkpoints import RecoveringCheckpointer
 from allennlp_srl_tc.runtime.compatibility import ReduceOnPlateau
 from allennlp_srl_tc.runtime.optimizers import FusedAdamW
 from allennlp_srl_tc.runtime.recurrent import PaddedGru, PaddedLstm
@@ -56,10 +59,12 @@ __all__ = [
     "PaddedGru",
     "PaddedLstm",
     "PropBankReader",
+    "RecoveringCheckpointer",
     "ReduceOnPlateau",
     "SharedTaskPredictor",
     "SrlBidaf",
     "SrlBidafPredictor",
+    "SrlConfigs",
     "SrlEmbedding",
     "SrlEsim",
     "SrlEsimPredictor",

@@ -8,9 +8,10 @@ python=$1
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 packages=$("$python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
+version=$("$python" -c 'from importlib.metadata import version; print(version("spacy").rpartition(".")[0])')
 for conda in micromamba mamba conda; do
     command -v "$conda" >/dev/null || continue
-    "$conda" create -q -y -p "$scratch/$conda" -c conda-forge --no-deps 'spacy-model-en_core_web_sm=3.8' || continue
+    "$conda" create -q -y -p "$scratch/$conda" -c conda-forge --no-deps "spacy-model-en_core_web_sm=$version" || continue
     find "$scratch/$conda" -type d -name 'en_core_web_sm*' -prune -exec cp -R {} "$packages" \;
     "$python" -c 'import en_core_web_sm' && exit 0
 done

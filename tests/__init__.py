@@ -1,4 +1,5 @@
 import json
+import time
 from pathlib import Path
 
 from allennlp.commands.train import train_model_from_file
@@ -33,6 +34,19 @@ def write_config(folder, config, changes):
     file = folder / "changed.jsonnet"
     file.write_text(f"(import {json.dumps(str(config))}) + {changes}")
     return file
+
+
+def write_texts(path, count):
+    """Distinct lines of about 30 characters."""
+    path.write_text("".join(f"Ida sold {number} hats on Monday.\n" for number in range(count)))
+    return path
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
 
 
 def metrics_of(archive):

@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import sys
 
@@ -99,6 +100,27 @@ def run(monkeypatch):
         commands.main()
 
     return command
+
+
+@pytest.fixture
+def start(run):
+    """Starts a command in a fork, which is spared AllenNLP's import. `prepare` runs there first."""
+    processes = []
+
+    def in_fork(words, prepare):
+        torch.set_num_threads(1)
+        prepare()
+        run(*words)
+
+    def command(*words, prepare=lambda: None):
+        process = multiprocessing.get_context("fork").Process(target=in_fork, args=(words, prepare))
+        processes.append(process)
+        process.start()
+        return process
+
+    yield command
+    for process in processes:
+        process.kill()
 
 
 @pytest.fixture(scope="session")

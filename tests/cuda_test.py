@@ -6,7 +6,7 @@ from allennlp.predictors import Predictor
 
 from allennlp_srl_tc import Labeler
 from allennlp_srl_tc.labeling.loading import BUNDLED_ARCHIVE
-from tests import BIDAF, ESIM, FES, FIXTURES, load_predictor, train
+from tests import BIDAF, CONFIGS, ESIM, FES, FIXTURES, load_predictor, train
 
 pytestmark = [
     pytest.mark.cuda,
@@ -55,3 +55,18 @@ def test_other_models_predict_the_same_on_both_devices(tmp_path, config, argumen
     archive = train(config, tmp_path)
     gpu, cpu = (load_predictor(archive, cuda_device=n).predict(*arguments) for n in (0, -1))
     assert gpu[key] == pytest.approx(cpu[key], abs=5e-2)
+
+
+def test_a_labeler_trains_on_the_gpu(tiny_labeler):
+    assert next(iter(torch.load(tiny_labeler.with_name("best.th")).values())).is_cuda
+    [record] = Labeler.load(tiny_labeler).label([["Leo", "picked", "it", "up", "."]])
+    assert record["tags"] == ["B-ARG0", "B-V", "B-ARG1", "B-C-V", "O"]
+
+
+def test_discourse_senses_with_fes_features_are_the_same_on_both_devices(tmp_path, fes_lm):
+    data = str(FIXTURES / "discourse" / "invented.rels")
+    overrides = {"train_data_path": data, "validation_data_path": data}
+    overrides["dataset_reader.fes_lm"] = str(fes_lm)
+    archive = train(CONFIGS / "discourse" / "senses.jsonnet", tmp_path, overrides)
+    gpu, cpu = (load_predictor(archive, cuda_device=n).predict(*TEXTS[:2]) for n in (0, -1))
+    assert gpu["probabilities"] == pytest.approx(cpu["probabilities"], abs=5e-2)

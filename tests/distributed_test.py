@@ -8,6 +8,7 @@ from tests import BIDAF, CONFIGS, FES, FIXTURES
 
 RELS = str(FIXTURES / "discourse" / "invented.rels")
 SENSES = CONFIGS / "discourse" / "senses.jsonnet"
+LABELER = CONFIGS / "srl" / "teacher.jsonnet"
 
 
 @pytest.mark.slow
@@ -17,12 +18,15 @@ SENSES = CONFIGS / "discourse" / "senses.jsonnet"
         (BIDAF, "f1", {}),
         (FES, "perplexity", {}),
         (SENSES, "implicit_accuracy", {"train_data_path": RELS, "validation_data_path": RELS}),
+        (LABELER, "span_f1", {}),
     ],
-    ids=["bidaf", "fes_lm", "senses"],
+    ids=["bidaf", "fes_lm", "senses", "labeler"],
 )
 def test_two_processes_train_and_sum_their_metrics_as_one_would(
-    run, tmp_path, config, metric, changes
+    run, tmp_path, tiny_labeler_overrides, config, metric, changes
 ):
+    if config == LABELER:  # Half trained, so that the workers' shares score differently.
+        changes = tiny_labeler_overrides | {"data_loader.batches_per_epoch": 40}
     changes = changes | {"distributed": {"cuda_devices": [-1, -1]}, "trainer.num_epochs": 2}
     command = ["train", config, "-s", tmp_path, "-o", json.dumps(changes)]
     subprocess.run([sys.executable, "-m", "allennlp_srl_tc", *command], check=True, timeout=300)
@@ -32,3 +36,4 @@ def test_two_processes_train_and_sum_their_metrics_as_one_would(
         json.loads((tmp_path / n).read_text()) for n in ("alone.json", "metrics.json")
     )
     assert together[f"best_validation_{metric}"] == pytest.approx(alone[metric], rel=1e-4)
+    assert alone[metric] > 0

@@ -1,15 +1,12 @@
 """What our subcommands share."""
 
 import argparse
-import json
+import gc
 import logging
 import sys
-from collections.abc import Iterable
-from typing import IO
 
 from allennlp.commands import Subcommand
 from allennlp.common.checks import ConfigurationError
-from allennlp.common.util import JsonDict
 from overrides import overrides
 
 from allennlp_srl_tc.text.files import InputError
@@ -38,6 +35,7 @@ class Command(Subcommand):
 
     def _run_plainly(self, args: argparse.Namespace) -> None:
         logging.getLogger("allennlp").setLevel(logging.WARNING)
+        gc.freeze()  # The collector would scan AllenNLP's million objects again and again.
         try:
             self.run(args)
         except BrokenPipeError:
@@ -52,22 +50,7 @@ def add_labeler_arguments(command: argparse.ArgumentParser) -> None:
     command.add_argument("--quiet", action="store_true", help="show no progress bar")
 
 
-def open_output(path: str | None, mode: str = "w") -> IO[str]:
-    """The file, or else standard output."""
-    target = path or sys.stdout.fileno()
-    # Half a surrogate pair, in a key that passes through, goes out as the escape it came as.
-    return open(target, mode, encoding="utf-8", errors="backslashreplace", closefd=bool(path))
-
-
-def write_json_lines(records: Iterable[JsonDict], path: str | None, mode: str = "w") -> None:
-    encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-    with open_output(path, mode) as output:
-        for record in records:
-            output.write(_one_line(encode(record)) + "\n")
-
-
-def _one_line(text: str) -> str:
-    """Escapes the characters that JSON allows in strings but `str.splitlines` breaks at."""
-    for mark in "" if text.isascii() else "\x85\u2028\u2029":
-        text = text.replace(mark, f"\\u{ord(mark):04x}")
-    return text
+def add_ray_argument(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--ray", metavar="ADDRESS", help="work on a running Ray cluster: auto, or HOST:PORT"
+    )

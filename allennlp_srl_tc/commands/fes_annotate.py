@@ -1,15 +1,17 @@
 """The `fes-annotate` subcommand."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from allennlp.commands import Subcommand
 from overrides import overrides
 from tqdm import tqdm
 
-from allennlp_srl_tc.commands.common import Command, add_labeler_arguments, write_json_lines
+from allennlp_srl_tc.commands.common import Command, add_labeler_arguments, add_ray_argument
 from allennlp_srl_tc.fes import annotation
-from allennlp_srl_tc.fes.extractor import EventExtractor
+from allennlp_srl_tc.runtime.cluster import Job
+from allennlp_srl_tc.text.outputs import write_lines
 
 
 @Subcommand.register("fes-annotate")
@@ -22,6 +24,7 @@ class FesAnnotate(Command):
         add("corpus", nargs="+", help="a folder of texts, .jsonl, ROCStories .csv, or .txt")
         add("--output-file", help="where to write; by default stdout")
         add_labeler_arguments(command)
+        add_ray_argument(command)
         add("--semlink", nargs=2, metavar=("PB_VN", "VN_FN"), help="name frames as FrameNet does")
         add("--opinion-lexicon", nargs=2, metavar=("POSITIVE", "NEGATIVE"), help="Hu and Liu's")
         add("--mpqa-lexicon", help="MPQA's subjectivity clues")
@@ -36,19 +39,13 @@ class FesAnnotate(Command):
         documents = annotation.documents_to_annotate(
             args.corpus, output, args.encoding, args.skip_unreadable
         )
-        extractor = EventExtractor(
-            args.labeler,
-            args.device,
-            args.semlink,
-            args.opinion_lexicon,
-            args.mpqa_lexicon,
-            args.coreference,
-            not args.no_pronoun_rule,
-        )
-        done = annotation.resume(output, documents, extractor.settings) if output else 0
-        lines = annotation.annotated_lines(extractor, documents)
+        names = ("labeler", "device", "semlink", "opinion_lexicon", "mpqa_lexicon", "coreference")
+        options = {name: getattr(args, name) for name in names}
+        build = partial(annotation.Annotator, pronoun_rule=not args.no_pronoun_rule, **options)
+        job = Job(build, args.ray, args.device)
+        done = annotation.resume(output, documents, job.worker.extractor.settings) if output else 0
+        lines = job.run(documents, lambda document: len(document.text))
         shown = tqdm(
             lines, unit=" documents", initial=done, disable=args.quiet, mininterval=1, smoothing=0
         )
-        with annotation.marked_unfinished(output):
-            write_json_lines(shown, args.output_file, "a")
+        write_lines(shown, output, done)

@@ -1,45 +1,84 @@
 """The `srl-label` subcommand."""
 
 import argparse
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from allennlp.commands import Subcommand
 from overrides import overrides
 from tqdm import tqdm
 
-from allennlp_srl_tc.commands.common import Command, add_labeler_arguments, write_json_lines
+from allennlp_srl_tc.commands.common import Command, add_labeler_arguments, add_ray_argument
 from allennlp_srl_tc.labeling.frames import KINDS
 from allennlp_srl_tc.labeling.labeler import Labeler
+from allennlp_srl_tc.labeling.loading import carry_labeler
 from allennlp_srl_tc.labeling.records import to_request
+from allennlp_srl_tc.runtime.cluster import Job
+from allennlp_srl_tc.runtime.storage import code_digest, digest
 from allennlp_srl_tc.text.files import (
+    STANDARD_INPUT,
     InputError,
     Item,
     check_input_and_output,
     is_json_lines,
+    local_path,
     located,
     parse_json_object,
     read_filled_lines,
     suffix_of,
 )
+from allennlp_srl_tc.text.outputs import json_line, keep_whole_lines, write_lines
 
 
 @Subcommand.register("srl-label")
 class SrlLabel(Command):
-    """Label the semantic roles of each text in a file."""
+    """Label the semantic roles of each text in a file. A stopped run goes on where it was."""
 
     @overrides
     def add_arguments(self, command: argparse.ArgumentParser) -> None:
         add_text_arguments(command)
+        add_ray_argument(command)
         command.add_argument("--kinds", nargs="+", choices=KINDS, help="list only these predicates")
 
     @overrides
     def run(self, args: argparse.Namespace) -> None:
         check_input_and_output(args.input_file, args.output_file)
-        requests = (entry for _, entry in read_texts(args.input_file, args.format, to_request))
-        records = Labeler.load(args.labeler, args.device).stream(requests, args.kinds)
-        shown = tqdm(records, unit=" texts", disable=args.quiet, mininterval=1)
-        write_json_lines(shown, args.output_file)
+        job = Job(partial(_LineLabeler, args), args.ray, args.device)
+        name = job.worker.job_name()
+        done = keep_whole_lines(args.output_file, name)
+        texts = itertools.islice(read_filled_lines(args.input_file), done, None)
+        lines = job.run(texts, lambda numbered: len(numbered[1]))
+        shown = tqdm(lines, unit=" texts", initial=done, disable=args.quiet, mininterval=1)
+        write_lines(shown, args.output_file, done, name)
+
+
+class _LineLabeler:
+    """Turns numbered lines of the input into lines of the output."""
+
+    def __init__(self, args: argparse.Namespace, serialization_dir: str | None) -> None:
+        self._args = args
+        self._labeler = Labeler.load(carry_labeler(args.labeler, serialization_dir), args.device)
+
+    def __call__(self, lines: Iterable[tuple[int, str]]) -> Iterator[str]:
+        args = self._args
+        requests = (
+            entry for _, entry in parse_texts(lines, args.input_file, args.format, to_request)
+        )
+        return map(json_line, self._labeler.stream(requests, args.kinds))
+
+    def job_name(self) -> str:
+        """All that the output depends on. A pipe can be read only once, so its job has no name."""
+        args = self._args
+        if not args.output_file or args.input_file == STANDARD_INPUT:
+            return ""
+        source = local_path(args.input_file)
+        if not source.is_file():
+            return ""
+        labeler = f"{self._labeler.fingerprint} {self._labeler.engine.device.type} {code_digest()}"
+        options = f"{suffix_of(args.input_file)} {args.format} {args.kinds}"
+        return f"{digest([source])} {options} {labeler}"
 
 
 def add_text_arguments(command: argparse.ArgumentParser) -> None:
@@ -53,13 +92,16 @@ def add_text_arguments(command: argparse.ArgumentParser) -> None:
     add_labeler_arguments(command)
 
 
-def read_texts(
-    path: str, file_format: str | None, check: Callable[[Any], Item]
+def parse_texts(
+    lines: Iterable[tuple[int, str]],
+    path: str,
+    file_format: str | None,
+    check: Callable[[Any], Item],
 ) -> Iterator[tuple[int, Item]]:
     """What `check` makes of each line or JSON object, with the line's number."""
     as_json = file_format == "jsonl" or (file_format is None and is_json_lines(path))
     is_table = suffix_of(path) in (".csv", ".tsv")
-    for number, line in read_filled_lines(path):
+    for number, line in lines:
         with located(path, number):
             if not as_json and file_format is None:
                 _check_plain_text(line, is_table)

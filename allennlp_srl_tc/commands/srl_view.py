@@ -9,12 +9,13 @@ from allennlp.commands import Subcommand
 from overrides import overrides
 from tqdm import tqdm
 
-from allennlp_srl_tc.commands.common import Command, open_output
-from allennlp_srl_tc.commands.srl_label import add_text_arguments, read_texts
+from allennlp_srl_tc.commands.common import Command
+from allennlp_srl_tc.commands.srl_label import add_text_arguments, parse_texts
 from allennlp_srl_tc.labeling.labeler import Labeler
 from allennlp_srl_tc.labeling.records import Request, to_request
 from allennlp_srl_tc.runtime.streams import chunks
-from allennlp_srl_tc.text.files import check_input_and_output, located
+from allennlp_srl_tc.text.files import check_input_and_output, located, read_filled_lines
+from allennlp_srl_tc.text.outputs import open_output
 from allennlp_srl_tc.viewing.layout import View, to_view
 from allennlp_srl_tc.viewing.render import write_page, write_terminal
 
@@ -46,7 +47,8 @@ class SrlView(Command):
 def _views(args: argparse.Namespace) -> Iterator[View]:
     """Records that have no frames yet are labeled."""
     labeler = cache(lambda: Labeler.load(args.labeler, args.device))
-    for chunk in chunks(read_texts(args.input_file, args.format, _checked), 512):
+    lines = read_filled_lines(args.input_file)
+    for chunk in chunks(parse_texts(lines, args.input_file, args.format, _checked), 512):
         requests = [entry for _, entry in chunk if isinstance(entry, Request)]
         labeled = labeler().stream(requests) if requests else iter(())
         for number, entry in chunk:

@@ -4,15 +4,16 @@ import itertools
 import json
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from allennlp.common.util import JsonDict
 
-from allennlp_srl_tc.fes.corpus import Document, corpus_files, read_documents_of, unfinished_mark
+from allennlp_srl_tc.fes.corpus import Document, corpus_files, read_documents_of
 from allennlp_srl_tc.fes.events import FORMAT_VERSION, to_line
 from allennlp_srl_tc.fes.extractor import EventExtractor
-from allennlp_srl_tc.text.files import InputError, PathLike, error_at, require_any
+from allennlp_srl_tc.text.files import InputError, PathLike, error_at, require_any, unfinished_mark
+from allennlp_srl_tc.text.outputs import json_line
 
 logger = logging.getLogger(__name__)
 
@@ -45,9 +46,15 @@ def documents_to_annotate(
     return require_any(read(), ", ".join(map(str, paths)), "documents")
 
 
-def annotated_lines(extractor: EventExtractor, documents: Iterable[Document]) -> Iterator[JsonDict]:
-    for document, events, _ in extractor.stream(documents):
-        yield to_line(document.id, document.text, events, extractor.settings)
+class Annotator:
+    """Turns documents into lines of events. `options` are those of `EventExtractor`."""
+
+    def __init__(self, serialization_dir: str | None, **options: Any) -> None:
+        self.extractor = EventExtractor(serialization_dir=serialization_dir, **options)
+
+    def __call__(self, documents: Iterable[Document]) -> Iterator[str]:
+        for document, events, _ in self.extractor.stream(documents):
+            yield json_line(to_line(document.id, document.text, events, self.extractor.settings))
 
 
 def resume(output: Path, documents: Iterator[Document], settings: JsonDict) -> int:
@@ -69,18 +76,6 @@ def resume(output: Path, documents: Iterator[Document], settings: JsonDict) -> i
             size += len(line)
         file.truncate(size)
     return done
-
-
-@contextmanager
-def marked_unfinished(output: Path | None) -> Iterator[None]:
-    """Readers refuse the output until this block has ended without an error."""
-    is_file = output is not None and (output.is_file() or not output.exists())
-    marks = [unfinished_mark(output)] if output and is_file else []
-    for mark in marks:
-        mark.touch()
-    yield
-    for mark in marks:
-        mark.unlink()
 
 
 def _is_line_of(line: bytes, document: Document, settings: JsonDict) -> bool:

@@ -9,6 +9,7 @@ from allennlp.models.archival import load_archive
 from allennlp.predictors import Predictor
 
 from allennlp_srl_tc.fes.phrases import Sentence
+from allennlp_srl_tc.text.archives import opened_archive
 from allennlp_srl_tc.text.files import PathLike, error_at
 
 _SPEAKERS = {
@@ -74,7 +75,8 @@ class ArchiveCoreference:
 
     def __init__(self, archive: PathLike) -> None:
         importlib.import_module("allennlp_models.coref")
-        loaded = load_archive(archive)
+        with opened_archive(archive) as (folder, _):
+            loaded = load_archive(folder)
         self._predictor = Predictor.from_archive(loaded)
         if not hasattr(self._predictor, "predict_tokenized"):
             cause = f"expected a coreference model, got {loaded.config['model']['type']}"

@@ -16,7 +16,6 @@ from allennlp_srl_tc.text.files import (
     InputError,
     PathLike,
     each_path,
-    error_at,
     files_within,
     is_json_lines,
     local_path,
@@ -58,11 +57,6 @@ class Document:
     settings: Mapping[str, Any] | None = None
 
 
-def unfinished_mark(file: PathLike) -> Path:
-    """While this exists, `file` is still being written."""
-    return Path(f"{file}.unfinished")
-
-
 def corpus_files(paths: PathLike | Sequence[PathLike]) -> Iterator[tuple[PathLike, str | None]]:
     """Each file, and its name within its folder or packed folder, if it has one."""
     for path in each_path(paths):
@@ -78,8 +72,6 @@ def read_documents_of(
     file: PathLike, name: str | None, encoding: str = "utf-8"
 ) -> Iterator[Document]:
     """A plain file in a folder is one document. One named directly has a document on each line."""
-    if unfinished_mark(file).exists():
-        raise error_at(file, None, "unfinished; run the same fes-annotate command again")
     prefix = "" if name is None else f"{name}:"
     if is_json_lines(file) or suffix_of(file) in _TABLES:
         for number, record in read_records(file, encoding):

@@ -25,7 +25,8 @@ from allennlp_srl_tc.fes.network import Encoded, EventNetwork
 from allennlp_srl_tc.fes.space import ASPECTS, EventSpace
 from allennlp_srl_tc.fes.transfer import copy_weights
 from allennlp_srl_tc.runtime.metrics import Means
-from allennlp_srl_tc.text.files import PathLike, error_at, local_path
+from allennlp_srl_tc.text.archives import opened_archive
+from allennlp_srl_tc.text.files import PathLike, error_at
 
 _RECALL_RANK = 30
 _RECALLS = {
@@ -138,7 +139,8 @@ class FesLm(Model):
 
 def load_fes_lm(path: PathLike) -> tuple[FesLm, DatasetReader]:
     """The model and the reader of an archive."""
-    archive = load_archive(local_path(path))
+    with opened_archive(path) as (folder, _):
+        archive = load_archive(folder)
     if not isinstance(archive.model, FesLm):
         raise error_at(path, None, "expected the archive of an fes_lm")
     return archive.model, archive.dataset_reader

@@ -10,6 +10,7 @@ from allennlp.common.checks import ConfigurationError
 
 from allennlp_srl_tc.labeling.wordpieces import WINDOW_WORDS, WordPieces
 from allennlp_srl_tc.runtime.archives import carried_folder
+from allennlp_srl_tc.runtime.stacks import OLD_TRANSFORMERS
 from allennlp_srl_tc.runtime.storage import written_whole
 
 
@@ -72,9 +73,12 @@ class Backbone(FromParams):
 def _build(config: Any, attention: str) -> Any:
     # Given none, the library takes `sdpa` for the models that have it.
     chosen = None if attention == "sdpa" else attention
-    transformer = transformers.AutoModel.from_config(
-        config, torch_dtype=torch.float32, attn_implementation=chosen
-    )
+    options = {} if OLD_TRANSFORMERS else {"attn_implementation": chosen}
+    transformer = transformers.AutoModel.from_config(config, torch_dtype=torch.float32, **options)
+    for module in transformer.modules():
+        # Old releases store this counter among the weights, and new ones would refuse it.
+        if hasattr(module, "position_ids"):
+            module.register_buffer("position_ids", module.position_ids, persistent=False)
     transformer.pooler = None  # It would get no gradient, which distributed training refuses.
     return transformer
 

@@ -2,20 +2,17 @@
 
 import importlib
 import shutil
-import tarfile
-import tempfile
-from contextlib import ExitStack
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 import torch
-from allennlp.common import Params
 from allennlp.models.archival import CONFIG_NAME, archive_model, get_weights_path, load_archive
 
 from allennlp_srl_tc.labeling.engine import Engine, OnePassEngine
 from allennlp_srl_tc.labeling.model import SrlLabeler
 from allennlp_srl_tc.runtime.archives import carried_copy
 from allennlp_srl_tc.runtime.storage import digest, written_whole
+from allennlp_srl_tc.text.archives import check_model_folder, opened_archive
 from allennlp_srl_tc.text.files import PathLike, error_at, local_path
 
 BUNDLED_ARCHIVE = Path(__file__).parent / "bundled" / "model.tar.gz"
@@ -54,8 +51,8 @@ def carry_labeler(archive: PathLike | None, serialization_dir: PathLike | None) 
 
 def _find(archive: PathLike | None) -> Path:
     path = BUNDLED_ARCHIVE if archive is None else local_path(archive)
-    if path.is_dir() and not all(file.exists() for file in _folder_files(path)):
-        raise error_at(path, None, f"not a model: expected {CONFIG_NAME} and its weights here")
+    if path.is_dir():
+        check_model_folder(path, path)
     return path
 
 
@@ -65,12 +62,7 @@ def _folder_files(folder: Path) -> list[Path]:
 
 
 def _build(path: Path, device: str | int) -> Engine:
-    with ExitStack() as cleanup:
-        folder = path
-        if path.is_file():
-            folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
-            _extract(path, folder)
-        model_type = Params.from_file(_find(folder) / CONFIG_NAME)["model"]["type"]
+    with opened_archive(path) as (folder, model_type):
         if model_type in _PER_VERB_MODELS:
             from allennlp_srl_tc.labeling.per_verb import PerVerbEngine
 
@@ -81,12 +73,3 @@ def _build(path: Path, device: str | int) -> Engine:
         cause = f"expected an srl_labeler, srl or srl_bert model, got {model_type}"
         raise error_at(path, None, cause)
     return OnePassEngine(model, device)
-
-
-def _extract(archive: Path, folder: Path) -> None:
-    try:
-        with tarfile.open(archive) as members:
-            members.extractall(folder, filter="data")  # Refuses paths that leave the folder.
-    except (tarfile.TarError, EOFError) as error:
-        cause = f"not a model archive ({str(error).splitlines()[0].rstrip(':')})"
-        raise error_at(archive, None, cause) from None

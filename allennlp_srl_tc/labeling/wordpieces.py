@@ -1,12 +1,14 @@
 """From words to the encoder's input arrays."""
 
 import itertools
+import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy
 from tokenizers import Tokenizer
 
+from allennlp_srl_tc.runtime.stacks import OLD_TRANSFORMERS
 from allennlp_srl_tc.text.words import plain
 
 WINDOW_WORDS = 200
@@ -38,7 +40,7 @@ class WordPieces:
     def __init__(
         self, tokenizer_json: str, max_pieces: int, special_tokens: bool, closing_token: bool = True
     ) -> None:
-        self._tokenizer = Tokenizer.from_str(tokenizer_json)
+        self._tokenizer = Tokenizer.from_str(_portable(tokenizer_json))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         probe = self._tokenizer.encode(" .", add_special_tokens=special_tokens)
@@ -80,6 +82,16 @@ class WordPieces:
         if len(word) <= _LONGEST_WORD:
             self._remembered[word] = ids
         return ids
+
+
+def _portable(tokenizer_json: str) -> str:
+    """Current `tokenizers` writes a merge as a pair, and the old one reads only a string."""
+    if not OLD_TRANSFORMERS:
+        return tokenizer_json
+    settings = json.loads(tokenizer_json)
+    merges = settings["model"].get("merges", [])
+    merges[:] = [merge if isinstance(merge, str) else " ".join(merge) for merge in merges]
+    return json.dumps(settings)
 
 
 def pad(rows: Sequence[Sequence[int]]) -> tuple[numpy.ndarray, numpy.ndarray]:

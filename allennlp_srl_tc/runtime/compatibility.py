@@ -18,6 +18,8 @@ from allennlp.training.learning_rate_schedulers import (
 )
 from allennlp.training.optimizers import Optimizer
 
+from allennlp_srl_tc.runtime.stacks import OLD_TORCH
+
 _stock_get_tokenizer = cached_transformers.get_tokenizer
 _stock_tiny_value = util.tiny_value_of_dtype
 
@@ -56,6 +58,7 @@ def _let_workers_be_terminated() -> None:
 
 cached_transformers.get_tokenizer = _get_tokenizer
 util.tiny_value_of_dtype = _tiny_value_of_dtype
-_allow_numpy_scalars_in_checkpoints()
+if not OLD_TORCH:
+    _allow_numpy_scalars_in_checkpoints()
 if os.name == "posix":
     os.register_at_fork(after_in_child=_let_workers_be_terminated)

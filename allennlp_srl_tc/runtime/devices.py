@@ -7,6 +7,8 @@ from typing import Any
 import torch
 from allennlp.common.checks import ConfigurationError
 
+from allennlp_srl_tc.runtime.stacks import OLD_TORCH
+
 
 def resolve_device(device: str | int = "auto") -> torch.device:
     """Reads `auto`, `cpu`, `cuda`, `cuda:N`, or AllenNLP's number (-1 is the CPU)."""
@@ -28,6 +30,8 @@ def resolve_device(device: str | int = "auto") -> torch.device:
 
 def has_bfloat16(device: torch.device) -> bool:
     """Whether the hardware has instructions for it. Emulated, it is slower than float32."""
+    if OLD_TORCH:
+        return False
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.cpu._is_avx512_bf16_supported()

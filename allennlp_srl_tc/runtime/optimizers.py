@@ -5,6 +5,8 @@ from typing import Any
 import torch
 from allennlp.training.optimizers import Optimizer, make_parameter_groups
 
+from allennlp_srl_tc.runtime.stacks import OLD_TORCH
+
 
 @Optimizer.register("fused_adamw")
 class FusedAdamW(Optimizer, torch.optim.AdamW):
@@ -23,4 +25,5 @@ class FusedAdamW(Optimizer, torch.optim.AdamW):
         weight_decay: float = 0.0,
     ) -> None:
         groups = make_parameter_groups(model_parameters, parameter_groups)
-        super().__init__(groups, lr=lr, betas=betas, eps=eps, weight_decay=weight_decay, fused=True)
+        fused: dict[str, Any] = {} if OLD_TORCH else {"fused": True}
+        super().__init__(groups, lr=lr, betas=betas, eps=eps, weight_decay=weight_decay, **fused)

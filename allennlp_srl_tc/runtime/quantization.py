@@ -4,6 +4,9 @@ ONNX Runtime's dynamic quantization takes one scale from the whole batch, so a s
 depend on its neighbours. Here each row of activations has a scale of its own.
 """
 
+import hashlib
+from collections.abc import Iterable
+
 import numpy
 import onnx
 from onnx.helper import make_node, make_opsetid
@@ -14,10 +17,13 @@ from allennlp_srl_tc.runtime.archives import WEIGHT_LEVELS
 _RUNTIME_DOMAIN = "com.microsoft"
 
 
-def quantize(model: onnx.ModelProto, scope: str) -> None:
-    """Replaces, in place, each product with a constant matrix whose node name has `scope` in it."""
+def quantize(model: onnx.ModelProto, matrices: Iterable[numpy.ndarray]) -> None:
+    """Replaces, in place, each product with one of these constant matrices."""
     graph = model.graph
     constants = {tensor.name: tensor for tensor in graph.initializer}
+    # By contents, since only some exporters name a node after its module.
+    wanted = set(map(_identify, matrices))
+    chosen = {name for name, tensor in constants.items() if _identify(to_array(tensor)) in wanted}
     nodes: list[onnx.NodeProto] = []
     added: dict[str, numpy.ndarray] = {
         "int8/step": numpy.array(1 / 127, numpy.float32),
@@ -26,7 +32,7 @@ def quantize(model: onnx.ModelProto, scope: str) -> None:
     }
     quantized_inputs: set[str] = set()
     for node in graph.node:
-        if node.op_type != "MatMul" or scope not in node.name or node.input[1] not in constants:
+        if node.op_type != "MatMul" or node.input[1] not in chosen:
             nodes.append(node)
             continue
         rows, matrix = node.input
@@ -49,6 +55,10 @@ def quantize(model: onnx.ModelProto, scope: str) -> None:
     kept = [tensor for name, tensor in constants.items() if name in used]
     graph.CopyFrom(onnx.helper.make_graph(nodes, graph.name, graph.input, graph.output, kept))
     model.opset_import.append(make_opsetid(_RUNTIME_DOMAIN, 1))
+
+
+def _identify(matrix: numpy.ndarray) -> bytes:
+    return hashlib.sha256(matrix.tobytes()).digest()
 
 
 def _quantize_rows(rows: str) -> list[onnx.NodeProto]:

@@ -10,12 +10,18 @@ from typing import Any
 import numpy
 import torch
 
+from allennlp_srl_tc.runtime.stacks import OLD_TORCH
 from allennlp_srl_tc.runtime.storage import cache_directory, code_digest, written_whole
 
 logger = logging.getLogger(__name__)
 
 Array = numpy.ndarray | torch.Tensor
 Runner = Callable[..., Sequence[Array]]
+
+# The tracer needs no further packages and takes about a second.
+_EXPORT_OPTIONS: dict[str, Any] = (
+    {"opset_version": 16} if OLD_TORCH else {"opset_version": 17, "dynamo": False}
+)
 
 
 def as_numpy(array: Array) -> numpy.ndarray:
@@ -89,9 +95,9 @@ def _compile(module: torch.nn.Module, example: Sequence[Array], int8_scope: str)
             exported,
             input_names=list(inputs),
             dynamic_axes=axes,
-            opset_version=17,
-            dynamo=False,  # The tracer needs no further packages and takes about a second.
+            **_EXPORT_OPTIONS,
         )
     model = onnx.load_from_string(exported.getvalue())
-    quantize(model, f"/{int8_scope}/")
+    layers = getattr(module, int8_scope).modules() if hasattr(module, int8_scope) else ()
+    quantize(model, [as_numpy(n.weight).T for n in layers if isinstance(n, torch.nn.Linear)])
     return model.SerializeToString()

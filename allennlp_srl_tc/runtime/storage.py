@@ -29,8 +29,11 @@ def digest(files: Iterable[Path]) -> str:
     """A short name for the contents of these files, in this order."""
     combined = hashlib.sha256()
     for file in files:
+        own = hashlib.sha256()
         with file.open("rb") as stream:
-            combined.update(hashlib.file_digest(stream, "sha256").digest())
+            while block := stream.read(2**20):
+                own.update(block)
+        combined.update(own.digest())
     return combined.hexdigest()[:24]
 
 

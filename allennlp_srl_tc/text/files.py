@@ -86,6 +86,11 @@ def files_within(folder: Path) -> list[Path]:
     ]
 
 
+def unfinished_mark(file: PathLike) -> Path:
+    """While this exists, `file` is still being written."""
+    return Path(f"{file}.unfinished")
+
+
 def suffix_of(path: PathLike) -> str:
     """The file name's ending in lower case, looking past that of its compression."""
     name = Path(str(path).lower())
@@ -162,6 +167,9 @@ def _local_file(path: PathLike) -> Path:
     file = local_path(path)
     if file.is_dir():
         raise error_at(path, None, "expected a file, got a folder")
+    if os.path.exists(mark := unfinished_mark(file)):
+        cause = f"unfinished; run the command that wrote it again, or delete {mark.name}"
+        raise error_at(path, None, f"{cause} to use the part that is there")
     return file
 
 

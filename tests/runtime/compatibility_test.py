@@ -12,6 +12,7 @@ from allennlp.data.tokenizers import PretrainedTransformerTokenizer
 from allennlp.nn import util
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 
+from allennlp_srl_tc.runtime.stacks import OLD_TORCH
 from tests import ESIM
 
 
@@ -26,6 +27,7 @@ def test_reduce_on_plateau_lowers_the_rate():
     assert optimizer.param_groups[0]["lr"] == 0.5
 
 
+@pytest.mark.skipif(OLD_TORCH, reason="its torch.load has no safe mode")
 def test_checkpoints_may_hold_numpy_scalars_but_still_no_code(tmp_path):
     torch.save({"best": numpy.float64(0.5), "step": numpy.int64(3)}, tmp_path / "state")
     assert torch.load(tmp_path / "state") == {"best": 0.5, "step": 3}

@@ -1,0 +1,52 @@
+"""Lets `--recover` go on after a kill or a full disk at any point. Importing applies this."""
+
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import torch
+from allennlp.training import Checkpointer
+from allennlp.training.moving_average import MovingAverage
+from allennlp.training.trainer import TrainerCheckpoint
+from overrides import overrides
+
+from allennlp_srl_tc.runtime.storage import written_whole
+
+
+@Checkpointer.register("default", exist_ok=True)
+class RecoveringCheckpointer(Checkpointer):
+    """AllenNLP's checkpointer, which on its own fails at a half-written checkpoint."""
+
+    @overrides
+    def load_checkpoint(self) -> TrainerCheckpoint | None:
+        if self.state_is_sharded or self._serialization_dir is None:
+            return super().load_checkpoint()
+        # PyTorch writes zip files, whose directory comes last.
+        while (files := self.find_latest_checkpoint()) and not all(map(zipfile.is_zipfile, files)):
+            for file in files:
+                Path(file).unlink(missing_ok=True)
+        checkpoint = super().load_checkpoint()
+        if checkpoint is not None and self._is_primary:
+            self._mend_best_weights(*checkpoint)
+        return checkpoint
+
+    def _mend_best_weights(self, weights: dict[str, Any], state: dict[str, Any]) -> None:
+        """The trainer writes `best.th` after the checkpoint, so it may be stale, torn or absent."""
+        is_best = state["metric_tracker"]["is_best_so_far"]
+        if is_best and state["epochs_completed"] and not state["batches_in_epoch_completed"]:
+            averages = state.get("moving_average", {}).get("shadows", {})
+            best = Path(self._serialization_dir) / "best.th"
+            with written_whole(best) as scratch:
+                torch.save(
+                    {name: averages.get(name, own) for name, own in weights.items()}, scratch
+                )
+            state["best_model_filename"] = str(best)
+
+
+def _load_averages(self: MovingAverage, state_dict: dict[str, Any]) -> None:
+    """The stock method swaps the model's weights for stored copies, and then averages those."""
+    for name, average in self._shadows.items():
+        average.copy_(state_dict["shadows"][name])
+
+
+MovingAverage.load_state_dict = _load_averages  # type: ignore[method-assign]

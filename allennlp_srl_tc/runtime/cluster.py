@@ -1,0 +1,102 @@
+"""Runs a stream of work in this process or on a Ray cluster, with the same results in order."""
+
+import tempfile
+import uuid
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from allennlp.common.checks import ConfigurationError
+
+from allennlp_srl_tc.runtime.streams import chunks
+
+Item = TypeVar("Item")
+
+# A few seconds of work: enough to hide a task's cost, and little to lose with a worker.
+_CHARACTERS_PER_TASK = 100_000
+_TASKS_PER_CORE = 3
+_RETRIES = 10
+
+# In a Ray worker: the worker of the latest job, and the folder that holds its files.
+_built: dict[str, tuple[Any, Any]] = {}
+
+
+class Job(Generic[Item]):
+    """A worker that turns items into lines, here or on the cluster at `address`.
+
+    `build` must pickle. Given a `serialization_dir`, it keeps there each file that it reads, as
+    for an archive. That folder goes to the other machines, which so need no shared disk.
+    """
+
+    def __init__(
+        self, build: Callable[[str | None], Any], address: str | None, device: str
+    ) -> None:
+        self._build, self._address, self._device = build, address, device
+        self._folder = tempfile.TemporaryDirectory() if address else None
+        self.worker = build(self._folder.name if self._folder else None)
+
+    def run(self, items: Iterable[Item], characters: Callable[[Item], int]) -> Iterator[str]:
+        if self._folder is None:
+            return self.worker(items)
+        groups = chunks(items, _CHARACTERS_PER_TASK, lambda item: characters(item) + 20)
+        return self._run_on(_connect(self._address), groups, Path(self._folder.name))
+
+    def _run_on(self, ray: Any, groups: Iterator[list[Item]], folder: Path) -> Iterator[str]:
+        files = {f.relative_to(folder): f.read_bytes() for f in folder.rglob("*") if f.is_file()}
+        # Inside a list, Ray leaves the reference unfetched until a worker asks.
+        setup = (uuid.uuid4().hex, self._build, [ray.put(files)])
+        on_gpus = self._device.lower() not in ("cpu", "-1") and "GPU" in ray.cluster_resources()
+        task = ray.remote(num_gpus=int(on_gpus), max_calls=0, max_retries=_RETRIES)(_run_task)
+        pending: deque[Any] = deque()
+
+        def finish(leave: float) -> Iterator[str]:
+            while len(pending) > leave:
+                lines, error = ray.get(pending[0])
+                yield from lines
+                if error is not None:
+                    raise error
+                pending.popleft()
+
+        while True:
+            try:
+                group = next(groups, None)
+            except Exception:
+                yield from finish(leave=0)  # An input error comes after all that precedes it.
+                raise
+            if group is None:
+                break
+            pending.append(task.remote(*setup, group))
+            yield from finish(_TASKS_PER_CORE * ray.cluster_resources().get("CPU", 1))
+        yield from finish(leave=0)
+
+
+def _connect(address: str | None) -> Any:
+    try:
+        import ray
+    except ModuleNotFoundError:
+        raise ConfigurationError("--ray needs Ray. Run: python -m pip install ray") from None
+    # What workers print would end up among the records on standard output.
+    ray.init(address, log_to_driver=False, ignore_reinit_error=True)
+    return ray
+
+
+def _run_task(
+    job: str, build: Callable[[str], Any], files: list[Any], items: list[Any]
+) -> tuple[list[str], ValueError | None]:
+    """The lines up to any bad input, and its error."""
+    import ray
+
+    if job not in _built:
+        _built.clear()
+        folder = tempfile.TemporaryDirectory()
+        for name, contents in ray.get(files[0]).items():
+            (folder.name / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder.name / name).write_bytes(contents)
+        _built[job] = build(folder.name), folder
+    lines: list[str] = []
+    try:
+        lines.extend(_built[job][0](items))
+    except ValueError as error:
+        return lines, error
+    return lines, None
