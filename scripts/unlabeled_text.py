@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from nltk import corpus
+from nltk import corpus, download
 
 from allennlp_srl_tc.entailment.pairs import pair_of, read_rows
 from allennlp_srl_tc.labeling.frames import Annotated
@@ -16,6 +16,7 @@ from allennlp_srl_tc.text.words import split_words
 Words = tuple[str, ...]
 
 _LONGEST_SENTENCE = 50
+_CORPORA = ["masc_tagged", "product_reviews_1", "product_reviews_2", "gutenberg", "names"]
 _STORIES = ["bryant-stories.txt", "burgess-busterbrown.txt", "carroll-alice.txt"]
 _CLAUSE = re.compile(
     r"(?:he|she|they|we|i)_PRP (\w+_VBD(?: [a-z]+_(?!CC)\S+){0,6}) \S+_(?:[.,:]|CC)", re.IGNORECASE
@@ -24,6 +25,7 @@ _CLAUSE = re.compile(
 
 def sources(snli: Sequence[str], squad: Sequence[str]) -> dict[str, tuple[Iterable[str], int]]:
     """Each kind of text, and how many words to draw from it."""
+    download(_CORPORA, quiet=True)
     pairs = [pair_of(row) for file in snli for _, row in read_rows(file)]
     questions = [question_and_passage(entry) for file in squad for _, entry in read_questions(file)]
     masc = list(_masc_sentences())

@@ -16,7 +16,7 @@ TEXT = "Ida painted the fence yesterday."
 RELS = str(FIXTURES / "discourse" / "invented.rels")
 SENSES = {"train_data_path": RELS, "validation_data_path": RELS}
 SCRIPT = """
-import json, sys
+import json, sys, allennlp_srl_tc
 from tests.stacks_test import answers, train_each
 train_each(*json.loads(sys.argv[1]))
 print(json.dumps([answers(folder) for folder in sys.argv[2:]]))

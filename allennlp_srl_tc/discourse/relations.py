@@ -85,11 +85,8 @@ def relation_of(record: Mapping[str, Any]) -> Relation:
         arguments = [_part(record, name) for name in ("Arg1", "Arg2")]
         texts = [text_field(argument, ("RawText",)) for argument in arguments]
         connective = _part(record, "Connective").get("RawText", "")
-        places = [argument.get("TokenList") or [[0] * 5] for argument in arguments]
-        try:
-            swapped, same = places[1][0][2] < places[0][0][2], places[0][0][3] == places[1][0][3]
-        except (TypeError, IndexError):
-            raise InputError("expected five numbers for each entry of 'TokenList'") from None
+        starts = [(_places(argument) or [(0, 0)])[0] for argument in arguments]
+        swapped, same = starts[1][0] < starts[0][0], starts[0][1] == starts[1][1]
         # Implicit relations carry the connective that annotators inserted, and their type tells
         # EntRel from the rest. The shared task's test files have neither.
         is_explicit = (
@@ -128,7 +125,7 @@ def to_shared_task(record: Mapping[str, Any], sense: str) -> JsonDict:
     if not isinstance(record.get("Arg1"), dict):
         raise InputError("the shared task's format needs the shared task's relations.json")
     parts = {
-        name: {"TokenList": [token[2] for token in _part(record, name).get("TokenList", [])]}
+        name: {"TokenList": [token for token, _ in _places(_part(record, name))]}
         for name in ("Arg1", "Arg2", "Connective")
     }
     implicit = "EntRel" if sense == "EntRel" else "Implicit"
@@ -145,6 +142,16 @@ def _part(record: Mapping[str, Any], name: str) -> Mapping[str, Any]:
     if not isinstance(record.get(name), dict):
         raise InputError(f"expected {name!r} to be an object")
     return record[name]
+
+
+def _places(part: Mapping[str, Any]) -> list[tuple[int, int]]:
+    """The number of each token in its document, and that of its sentence."""
+    try:
+        return [
+            (int(float(entry[2])), int(float(entry[3]))) for entry in part.get("TokenList") or []
+        ]
+    except (TypeError, LookupError, ValueError, OverflowError):
+        raise InputError("expected five numbers for each entry of 'TokenList'") from None
 
 
 def _files(path: PathLike) -> list[PathLike]:

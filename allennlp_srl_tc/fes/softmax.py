@@ -101,7 +101,8 @@ class _LogTotal(torch.autograd.Function):
         scaled = combinations * share
         with torch.enable_grad():
             excess = b.detach().expm1().requires_grad_()
-            product = softmax._by_combination(excess, frames)
+            # PyTorch 1.12 fails unless both inputs could have a gradient.
+            product = softmax._by_combination(excess, frames.detach().requires_grad_())
         [pairs] = torch.autograd.grad(product, excess, scaled)
         plain = (~softmax.space.is_marker).to(frames.dtype) @ frames
         return None, weights.mul_(share), product.detach().add_(plain).mul_(scaled), pairs * b.exp()

@@ -14,7 +14,7 @@ from allennlp.common.util import lazy_groups_of
 from allennlp_srl_tc.labeling.frames import Frame
 from allennlp_srl_tc.labeling.labeler import Labeler
 from allennlp_srl_tc.labeling.pipeline import Query
-from allennlp_srl_tc.runtime.storage import code_digest
+from allennlp_srl_tc.runtime.storage import code_digest, drop_old_files
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ class FrameCache:
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
             if not file.exists():
-                _drop_old_files(file.parent)
+                drop_old_files(file.parent.glob("*.sqlite"), MAX_BYTES)
             # A connection for each use, since none may cross a fork.
             with closing(sqlite3.connect(file, timeout=_LOCK_SECONDS)) as database, database:
                 database.execute(
@@ -71,15 +71,6 @@ class FrameCache:
                 logger.warning("Labeling without the cache at %s: %s", file, error)
             self._warned = True
             return None
-
-
-def _drop_old_files(folder: Path) -> None:
-    """Keeps the most recently written files that fit the limit together."""
-    total = 0
-    for file in sorted(folder.glob("*.sqlite"), key=lambda file: -file.stat().st_mtime):
-        total += file.stat().st_size
-        if total > MAX_BYTES:
-            file.unlink(missing_ok=True)
 
 
 def _select(database: sqlite3.Connection, keys: list[bytes]) -> dict[bytes, list[Frame]]:

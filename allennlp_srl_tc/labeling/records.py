@@ -18,6 +18,7 @@ from allennlp_srl_tc.labeling.frames import (
     tags_to_spans,
 )
 from allennlp_srl_tc.text.files import InputError
+from allennlp_srl_tc.text.records import whole_number
 from allennlp_srl_tc.text.sentences import split_sentences
 from allennlp_srl_tc.text.words import Offsets, split_words
 
@@ -143,8 +144,11 @@ def _strings(value: Any, subject: str) -> list[str]:
     return list(value)
 
 
-def _word_index(index: Any, words: Sequence[str]) -> int:
-    if type(index) is not int or not 0 <= index < len(words):
+def _word_index(given: Any, words: Sequence[str]) -> int:
+    index = whole_number(given)
+    if index is None:
+        raise InputError(f"expected a predicate's index to be a whole number, got {given!r:.40}")
+    if not 0 <= index < len(words):
         raise InputError(
             f"predicate index {index!r} is out of range: the text has {len(words)} words, "
             "numbered from 0"

@@ -11,13 +11,19 @@ import numpy
 import torch
 
 from allennlp_srl_tc.runtime.stacks import OLD_TORCH
-from allennlp_srl_tc.runtime.storage import cache_directory, code_digest, written_whole
+from allennlp_srl_tc.runtime.storage import (
+    cache_directory,
+    code_digest,
+    drop_old_files,
+    written_whole,
+)
 
 logger = logging.getLogger(__name__)
 
 Array = numpy.ndarray | torch.Tensor
 Runner = Callable[..., Sequence[Array]]
 
+_CACHE_BYTES = 2**30
 # The tracer needs no further packages and takes about a second.
 _EXPORT_OPTIONS: dict[str, Any] = (
     {"opset_version": 16} if OLD_TORCH else {"opset_version": 17, "dynamo": False}
@@ -59,6 +65,7 @@ def onnx_runner(module: torch.nn.Module, example: Sequence[Array], int8_scope: s
         graph = _compile(module, example, int8_scope)
         session = start(graph)
         try:
+            drop_old_files(cache_file.parent.glob("*.onnx"), _CACHE_BYTES)
             with written_whole(cache_file) as scratch:
                 scratch.write_bytes(graph)
         except OSError as error:

@@ -25,6 +25,15 @@ def written_whole(path: Path) -> Iterator[Path]:
         os.replace(scratch, path)
 
 
+def drop_old_files(files: Iterable[Path], limit: int) -> None:
+    """Keeps the most recently written ones that fit in `limit` bytes together."""
+    total = 0
+    for file in sorted(files, key=lambda file: -file.stat().st_mtime):
+        total += file.stat().st_size
+        if total > limit:
+            file.unlink(missing_ok=True)
+
+
 def digest(files: Iterable[Path]) -> str:
     """A short name for the contents of these files, in this order."""
     combined = hashlib.sha256()

@@ -14,6 +14,7 @@ SPACY_MODEL = "en_core_web_sm"
 PARTS_OF_SPEECH = ("tok2vec", "tagger")
 ENTITIES = ("ner",)
 
+_MOST_STRINGS = 500_000
 _COMPONENTS = ("tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer", "ner")
 
 
@@ -29,6 +30,8 @@ def spacy_pipeline(components: tuple[str, ...]) -> Language:
 
 def annotate(texts: Iterable[Sequence[str]], components: tuple[str, ...]) -> Iterator[Doc]:
     """A `Doc` for each text, with a token for each of its words."""
+    if len(spacy_pipeline(components).vocab.strings) > _MOST_STRINGS:
+        spacy_pipeline.cache_clear()  # spaCy remembers every word that it has seen.
     pipeline = spacy_pipeline(components)
     docs = (Doc(pipeline.vocab, [plain(word) or " " for word in words]) for words in texts)
     return pipeline.pipe(docs, batch_size=64)

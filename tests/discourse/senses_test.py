@@ -34,6 +34,14 @@ def test_rels_are_read_without_quoting_and_their_connectives_are_found():
         assert f"explicit: connective {connective}" in own
 
 
+def test_positions_written_as_text_are_compared_as_numbers():
+    def argument(text, token):
+        return {"RawText": text, "TokenList": [["0", "0", token, "0", "0"]]}
+
+    record = {"Arg1": argument("early", "9"), "Arg2": argument("late", "10"), "Connective": {}}
+    assert relation_of(record).first == ("early",)
+
+
 def test_nothing_that_gives_the_sense_away_is_a_feature():
     for _, _, record in read_relations(RELS):
         assert relation_of(record | {"label": "x", "orig_label": "y"}) == relation_of(record)

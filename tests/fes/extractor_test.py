@@ -68,7 +68,7 @@ def test_heads(phrase, head):
 
 
 def test_entities_have_types_and_are_new_once(extractor):
-    text = "Maria Lopez visited Paris.\n\nShe bought a lamp. Lopez broke the lamp. He was arrested."
+    text = "Maria Lopez visited Paris.\n\nShe bought a lamp. Maria broke the lamp. He was arrested."
     [events] = extractor.events([text])
     assert [(str(event.subject), str(event.object)) for event in events] == [
         ("PER[new]", "LOC[new]"),

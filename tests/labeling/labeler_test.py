@@ -126,6 +126,8 @@ def test_the_callers_keys_are_kept_even_where_they_collide(labeler):
     [
         ({"tokens": ["a", "b"], "predicates": [2]}, "index 2 is out of range"),
         ({"tokens": ["a", "b"], "predicates": [-1]}, "index -1 is out of range"),
+        ({"tokens": ["a", "b"], "predicates": ["2.0"]}, "index 2 is out of range"),
+        ({"tokens": ["a", "b"], "predicates": [True]}, "to be a whole number"),
         ({"tokens": "a b"}, "'tokens' to be a list of strings"),
         ({"text": "a"}, "expected the key 'sentence' or 'tokens'"),
         ({"sentence": 3}, "'sentence' to be a string"),

@@ -48,3 +48,11 @@ def test_a_damaged_or_unwritable_cache_changes_nothing(network, tmp_path, monkey
     assert (run(network, rows) == expected).all()
     monkeypatch.setenv("SRL_TC_CACHE", str(graph))  # A file, so nothing can be made inside it.
     assert (run(network, rows) == expected).all()
+
+
+def test_old_graphs_make_room_for_new_ones(network, tmp_path, monkeypatch):
+    monkeypatch.setattr("allennlp_srl_tc.runtime.runners._CACHE_BYTES", 0)
+    for _ in range(2):
+        network.big.bias.data += 1
+        run(network, torch.ones(1, 2, 64))
+    assert len([*(tmp_path / "cache").rglob("*.onnx")]) == 1
