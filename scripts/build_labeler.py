@@ -5,6 +5,7 @@ Each step's result is kept in the working folder, so a stopped run goes on where
 
 import argparse
 import json
+import os
 import pickle
 import random
 import shutil
@@ -113,6 +114,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add("--scale", type=float, default=1, help="multiplies the amount of text")
     add("--heads", type=int, default=4, help="in each of the student's layers")
     add("--neurons", type=int, default=448, help="in each of the student's layers")
+    add("--processes", type=int, default=1, help="train the student on this many CPU cores")
     add("--configs", type=Path, default=CONFIGS, help="has teacher, small and student.jsonnet")
     add("--folder", type=Path, default=Path("runs/labeler"))
     args = parser.parse_args(arguments)
@@ -137,7 +139,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "model.backbone.pretrained_file": folder / "pruned",
         "model.initializer.regexes.0.1.weights_file_path": folder / "pruned" / "labeler.th",
     }
-    overrides = {key: str(path) for key, path in paths.items()}
+    overrides: dict[str, Any] = {key: str(path) for key, path in paths.items()}
+    if args.processes > 1:  # So narrow a model gains more from processes than from threads.
+        overrides["distributed"] = {"cuda_devices": [-1] * args.processes}
+        os.environ["OMP_NUM_THREADS"] = "1"
     train(args.configs / "student.jsonnet", folder / "student", overrides)
     pack(folder / "student", folder / "model.tar.gz")
 

@@ -27,6 +27,7 @@ def test_two_processes_train_and_sum_their_metrics_as_one_would(
 ):
     if config == LABELER:  # Half trained, so that the workers' shares score differently.
         changes = tiny_labeler_overrides | {"data_loader.batches_per_epoch": 40}
+        changes["trainer.no_grad"] = ["word_embeddings"]
     changes = changes | {"distributed": {"cuda_devices": [-1, -1]}, "trainer.num_epochs": 2}
     command = ["train", config, "-s", tmp_path, "-o", json.dumps(changes)]
     subprocess.run([sys.executable, "-m", "allennlp_srl_tc", *command], check=True, timeout=300)

@@ -5,7 +5,7 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from allennlp.common.checks import ConfigurationError
 
@@ -22,7 +22,7 @@ _RETRIES = 10
 _built: dict[str, tuple[Any, Any]] = {}
 
 
-class Job(Generic[Item]):
+class Job:
     """A worker that turns items into lines, here or on the cluster at `address`.
 
     `build` must pickle. Given a `serialization_dir`, it keeps there each file that it reads, as

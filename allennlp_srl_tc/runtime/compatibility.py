@@ -3,7 +3,9 @@
 Importing this module applies them. The installed package stays as it is.
 """
 
+import functools
 import os
+import re
 import signal
 from typing import Any
 
@@ -12,6 +14,7 @@ import torch
 from allennlp.common import cached_transformers
 from allennlp.common.util import _handle_sigterm
 from allennlp.nn import util
+from allennlp.training import GradientDescentTrainer
 from allennlp.training.learning_rate_schedulers import (
     LearningRateScheduler,
     ReduceOnPlateauLearningRateScheduler,
@@ -21,6 +24,7 @@ from allennlp.training.optimizers import Optimizer
 from allennlp_srl_tc.runtime.stacks import OLD_TORCH
 
 _stock_get_tokenizer = cached_transformers.get_tokenizer
+_stock_build_trainer = vars(GradientDescentTrainer)["from_partial_objects"].__func__
 _stock_tiny_value = util.tiny_value_of_dtype
 
 
@@ -43,6 +47,15 @@ def _tiny_value_of_dtype(dtype: torch.dtype) -> float:
     return _stock_tiny_value(torch.float32 if dtype == torch.bfloat16 else dtype)
 
 
+@functools.wraps(_stock_build_trainer)
+def _build_trainer(cls: type, model: torch.nn.Module, *args: Any, **kwargs: Any) -> Any:
+    """AllenNLP freezes `no_grad` weights only once DDP is set to wait for their gradients."""
+    for name, weight in model.named_parameters():
+        if any(re.search(pattern, name) for pattern in kwargs.get("no_grad") or ()):
+            weight.requires_grad_(False)
+    return _stock_build_trainer(cls, model, *args, **kwargs)
+
+
 def _allow_numpy_scalars_in_checkpoints() -> None:
     """Trainer states hold metrics as numpy scalars, which `torch.load` refuses by default."""
     rebuild_scalar: Any = numpy.float64().__reduce__()[0]
@@ -57,6 +70,7 @@ def _let_workers_be_terminated() -> None:
 
 
 cached_transformers.get_tokenizer = _get_tokenizer
+GradientDescentTrainer.from_partial_objects = classmethod(_build_trainer)  # type: ignore
 util.tiny_value_of_dtype = _tiny_value_of_dtype
 if not OLD_TORCH:
     _allow_numpy_scalars_in_checkpoints()

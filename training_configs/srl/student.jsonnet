@@ -1,9 +1,9 @@
 // The bundled labeler: small.jsonnet's model, narrowed, and then taught by the teacher.
 // scripts/build_labeler.py makes the files named here, and runs this.
 (import 'small.jsonnet') {
-  encoder_learning_rate:: 4e-4,
+  encoder_learning_rate:: 5e-4,
   head_learning_rate:: 1.5e-3,
-  batch_words:: 1024,
+  batch_words:: 768,
   warmup_steps:: 100,
 
   dataset_reader: { type: 'srl_lessons' },
