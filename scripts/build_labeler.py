@@ -30,10 +30,12 @@ from allennlp_srl_tc.runtime.archives import shrink_weights
 from allennlp_srl_tc.runtime.storage import written_whole
 from allennlp_srl_tc.runtime.streams import length_batches
 from scripts import unlabeled_text
+from scripts.fragments import fragments
 from scripts.lessons import Teacher, as_headline
 from scripts.pruning import prune
 
 CONFIGS = Path(__file__).parents[1] / "training_configs" / "srl"
+_STARTING_WEIGHTS = "model.initializer.regexes.0.1.weights_file_path"
 _GOLD_REPEATS = 2
 _HEADLINE_SHARE = 0.08
 _HEADLINE_WORDS = 16
@@ -46,21 +48,28 @@ def train(config: Path, folder: Path, overrides: dict[str, Any]) -> None:
     training.train(params, folder, packages=["scripts.student"])
 
 
+def save(file: Path, sentences: list[Any]) -> None:
+    with written_whole(file) as scratch:
+        scratch.write_bytes(pickle.dumps(sentences))
+
+
 def write_lessons(
     sentences: Sequence[unlabeled_text.Words], gold: list[Annotated], run: Path, folder: Path
 ) -> None:
-    def write(name: str, lessons: list[Any]) -> None:
-        with written_whole(folder / f"{name}.pickle") as scratch:
-            scratch.write_bytes(pickle.dumps(lessons))
-
     teacher = Teacher(load_archive(run).model, "auto")
     for number, group in enumerate(tqdm([*lazy_groups_of(sentences, _SENTENCES_PER_FILE)])):
         if not (folder / f"{number}.pickle").exists():
             lessons: list[Any] = teacher([Query(words) for words in group])
             short = [lesson for lesson in lessons if len(lesson.words) <= _HEADLINE_WORDS]
             headlines = map(as_headline, short[: int(len(short) * _HEADLINE_SHARE)])
-            write(str(number), [*lessons, *headlines])
-    write("gold", gold * _GOLD_REPEATS)
+            save(folder / f"{number}.pickle", [*lessons, *headlines])
+    save(folder / "gold.pickle", gold * _GOLD_REPEATS)
+
+
+def write_fragments(lessons: Path, gold: list[Annotated], output: Path) -> None:
+    """Imperatives and headlines, among enough whole sentences that those are not forgotten."""
+    taught = [s for file in sorted(lessons.glob("[0-9]*")) for s in pickle.loads(file.read_bytes())]
+    save(output, [*fragments([*gold, *taught]), *taught[:_SENTENCES_PER_FILE], *gold[::3]])
 
 
 def write_pruned(run: Path, gold: list[Annotated], heads: int, neurons: int, output: Path) -> None:
@@ -115,7 +124,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add("--heads", type=int, default=4, help="in each of the student's layers")
     add("--neurons", type=int, default=448, help="in each of the student's layers")
     add("--processes", type=int, default=1, help="train the student on this many CPU cores")
-    add("--configs", type=Path, default=CONFIGS, help="has teacher, small and student.jsonnet")
+    add("--configs", type=Path, default=CONFIGS, help="the folder of the four configs")
     add("--folder", type=Path, default=Path("runs/labeler"))
     args = parser.parse_args(arguments)
 
@@ -137,14 +146,19 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "validation_data_path": args.dev,
         "vocabulary.directory": folder / "small" / "vocabulary",
         "model.backbone.pretrained_file": folder / "pruned",
-        "model.initializer.regexes.0.1.weights_file_path": folder / "pruned" / "labeler.th",
+        _STARTING_WEIGHTS: folder / "pruned" / "labeler.th",
     }
     overrides: dict[str, Any] = {key: str(path) for key, path in paths.items()}
     if args.processes > 1:  # So narrow a model gains more from processes than from threads.
         overrides["distributed"] = {"cuda_devices": [-1] * args.processes}
         os.environ["OMP_NUM_THREADS"] = "1"
     train(args.configs / "student.jsonnet", folder / "student", overrides)
-    pack(folder / "student", folder / "model.tar.gz")
+    write_fragments(folder / "lessons", gold, folder / "fragments" / "all.pickle")
+    overrides.pop("distributed", None)
+    overrides["train_data_path"] = str(folder / "fragments")
+    overrides[_STARTING_WEIGHTS] = str(folder / "student" / "best.th")
+    train(args.configs / "finish.jsonnet", folder / "finish", overrides)
+    pack(folder / "finish", folder / "model.tar.gz")
 
 
 if __name__ == "__main__":

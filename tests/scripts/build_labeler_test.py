@@ -11,6 +11,7 @@ from allennlp_srl_tc.labeling.corpus import read_corpus
 from allennlp_srl_tc.labeling.frames import Annotated, Frame
 from allennlp_srl_tc.labeling.pipeline import Query
 from scripts import build_labeler, unlabeled_text
+from scripts.fragments import fragments
 from scripts.lessons import Lesson, Teacher, as_headline
 from scripts.pruning import Curvature
 from scripts.student import SrlStudent
@@ -24,6 +25,20 @@ def test_a_headline_keeps_the_full_sentences_roles():
     ) == Annotated(
         ["mayor", "opens", "bridge"], [Frame(1, (("ARG0", 0, 1), ("V", 1, 2), ("ARG1", 2, 3)))]
     )
+
+
+def test_imperatives_and_headlines_keep_the_roles_that_they_still_have():
+    later = Frame(2, (("ARG0", 0, 1), ("ARGM-MOD", 1, 2), ("V", 2, 3), ("ARG1", 3, 5)))
+    past = Frame(1, (("ARG0", 0, 1), ("V", 1, 2), ("ARG1", 2, 4)))
+    imperative, headline, pair = fragments(
+        [
+            Annotated("Ida will paint the fence .".split(), [later]),
+            Annotated("Leo sold a boat .".split(), [past]),
+        ]
+    )
+    assert imperative == Annotated(["paint", "fence"], [Frame(0, (("V", 0, 1), ("ARG1", 1, 2)))])
+    assert headline.words == ["Leo", "sells", "boat"]
+    assert pair.frames[1] == Frame(5, (("ARG0", 4, 5), ("V", 5, 6), ("ARG1", 6, 7)))
 
 
 def test_pruning_drops_inputs_that_are_ignored_or_repeated_and_keeps_the_output():
@@ -56,7 +71,7 @@ def test_a_copy_of_the_teacher_has_only_the_teachers_doubt_as_its_loss(tiny_labe
 def test_the_recipe_makes_an_ordinary_labeler_and_never_learns_held_out_text(
     tmp_path, tiny_bert, monkeypatch
 ):
-    for name in ("teacher", "small", "student"):
+    for name in ("teacher", "small", "student", "finish"):
         (tmp_path / f"{name}.jsonnet").write_text(
             f"""(import {json.dumps(str(CONFIGS / "srl" / f"{name}.jsonnet"))}) {{
                 model+: {{

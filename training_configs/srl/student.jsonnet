@@ -1,4 +1,4 @@
-// The bundled labeler: small.jsonnet's model, narrowed, and then taught by the teacher.
+// small.jsonnet's model, narrowed, and then taught by the teacher.
 // scripts/build_labeler.py makes the files named here, and runs this.
 (import 'small.jsonnet') {
   encoder_learning_rate:: 5e-4,
