@@ -61,6 +61,14 @@ def test_srl_label_starts_anew_when_its_input_has_changed(run, tmp_path):
     assert [json.loads(line)["sentence"] for _, line in read_lines(output)] == ["Leo ran."]
 
 
+def test_the_mark_stands_beside_the_file_that_a_link_leads_to(run, tmp_path):
+    (tmp_path / "in.jsonl").write_text("{oops")
+    (tmp_path / "link").symlink_to(tmp_path / "out")
+    with pytest.raises(SystemExit, match="line 1"):
+        run("srl-label", tmp_path / "in.jsonl", "--output-file", tmp_path / "link")
+    assert [mark.name for mark in tmp_path.glob("*.unfinished")] == ["out.unfinished"]
+
+
 def test_a_full_disk_leaves_the_cache_and_the_tags_right(start, tmp_path):
     sentences = [("Ida", "sold", str(number), "hats") for number in range(500)]
     own = Labeler.load(device="cpu")

@@ -88,7 +88,7 @@ def files_within(folder: Path) -> list[Path]:
 
 def unfinished_mark(file: PathLike) -> Path:
     """While this exists, `file` is still being written."""
-    return Path(f"{file}.unfinished")
+    return Path(f"{os.path.realpath(file)}.unfinished")  # Not beside a link such as /dev/stdout.
 
 
 def suffix_of(path: PathLike) -> str:
