@@ -2,14 +2,13 @@
 
 import tempfile
 import uuid
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 from allennlp.common.checks import ConfigurationError
 
-from allennlp_srl_tc.runtime.streams import chunks
+from allennlp_srl_tc.runtime.streams import chunks, in_order
 
 Item = TypeVar("Item")
 
@@ -48,27 +47,16 @@ class Job:
         setup = (uuid.uuid4().hex, self._build, [ray.put(files)])
         on_gpus = self._device.lower() not in ("cpu", "-1") and "GPU" in ray.cluster_resources()
         task = ray.remote(num_gpus=int(on_gpus), max_calls=0, max_retries=_RETRIES)(_run_task)
-        pending: deque[Any] = deque()
-
-        def finish(leave: float) -> Iterator[str]:
-            while len(pending) > leave:
-                lines, error = ray.get(pending[0])
-                yield from lines
-                if error is not None:
-                    raise error
-                pending.popleft()
-
-        while True:
-            try:
-                group = next(groups, None)
-            except Exception:
-                yield from finish(leave=0)  # An input error comes after all that precedes it.
-                raise
-            if group is None:
-                break
-            pending.append(task.remote(*setup, group))
-            yield from finish(_TASKS_PER_CORE * ray.cluster_resources().get("CPU", 1))
-        yield from finish(leave=0)
+        results = in_order(
+            lambda group: task.remote(*setup, group),
+            ray.get,
+            groups,
+            lambda: _TASKS_PER_CORE * ray.cluster_resources().get("CPU", 1),
+        )
+        for _, (lines, error) in results:
+            yield from lines
+            if error is not None:
+                raise error
 
 
 def _connect(address: str | None) -> Any:

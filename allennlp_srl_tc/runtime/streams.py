@@ -1,12 +1,14 @@
 """Batching and overlapping of streams. An input error surfaces after all that came before it."""
 
 import gc
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Ticket = TypeVar("Ticket")
 
 
 def chunks(
@@ -47,28 +49,40 @@ def length_batches(lengths: Sequence[int], budget: int, padded: bool = True) -> 
     return batches
 
 
+def in_order(
+    start: Callable[[Item], Ticket],
+    finish: Callable[[Ticket], Result],
+    items: Iterable[Item],
+    ahead: Callable[[], float],
+) -> Iterator[tuple[Item, Result]]:
+    """Yields each item with its result, with up to `ahead()` later ones already started."""
+    pending: deque[tuple[Item, Ticket]] = deque()
+
+    def finished(leave: float) -> Iterator[tuple[Item, Result]]:
+        while len(pending) > leave:
+            item, ticket = pending.popleft()
+            yield item, finish(ticket)
+
+    started = ((item, start(item)) for item in items)
+    while True:
+        # Only errors of the input are held back. Nothing may follow a result that failed.
+        try:
+            pending.append(next(started))
+        except StopIteration:
+            break
+        except Exception:
+            yield from finished(leave=0)
+            raise
+        yield from finished(ahead())
+    yield from finished(leave=0)
+
+
 def one_ahead(
     work: Callable[[Item], Result], items: Iterable[Item]
 ) -> Iterator[tuple[Item, Result]]:
     """Yields each item with its result, while a thread is already working on the next."""
-    pending: list[tuple[Item, Future[Result]]] = []
-
-    def finish(leave: int) -> Iterator[tuple[Item, Result]]:
-        while len(pending) > leave:
-            item, future = pending.pop(0)
-            if future.exception() is not None:
-                pending.clear()  # Nothing may follow a gap in the output.
-            yield item, future.result()
-
     with ThreadPoolExecutor(1) as worker:
-        try:
-            for item in items:
-                pending.append((item, worker.submit(work, item)))
-                yield from finish(leave=1)
-        except Exception:
-            yield from finish(leave=0)
-            raise
-        yield from finish(leave=0)
+        yield from in_order(lambda item: worker.submit(work, item), Future.result, items, lambda: 1)
 
 
 def flatten_without_gc(lazy_chunks: Iterator[list[Item]]) -> Iterator[Item]:
