@@ -76,7 +76,7 @@ class _LineLabeler:
         source = local_path(args.input_file)
         if not source.is_file():
             return ""
-        labeler = f"{self._labeler.fingerprint} {self._labeler.engine.device.type} {code_digest()}"
+        labeler = f"{self._labeler.identity} {code_digest()}"
         options = f"{suffix_of(args.input_file)} {args.format} {args.kinds}"
         return f"{digest([source])} {options} {labeler}"
 

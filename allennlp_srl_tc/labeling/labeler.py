@@ -31,6 +31,11 @@ class Labeler:
         self.engine = engine
         self.fingerprint = fingerprint
 
+    @property
+    def identity(self) -> str:
+        """The same for labelers that give the same frames. The device sets the precision."""
+        return f"{self.fingerprint}-{self.engine.device.type}"
+
     @classmethod
     def load(cls, archive: PathLike | None = None, device: str | int = "auto") -> "Labeler":
         """Loads the bundled labeler, or an `srl_labeler`, `srl` or `srl_bert` archive or folder."""

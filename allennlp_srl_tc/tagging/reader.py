@@ -40,7 +40,7 @@ class TaggingReader(DatasetReader):
     frames : Files or folders of frames, from `srl-label` or in CoNLL-2012 columns, which stand in
         for the labeler when a data set is read.
     label_missing : Whether a text that is not in `frames` is labeled, or refused.
-    cache : Whether to keep the frames of data sets on disk.
+    cache : Whether to keep the frames, or other tags, of data sets on disk.
     cache_directory : Where to keep them; by default `$SRL_TC_CACHE` or `~/.allennlp/srl_tc`.
     tags : `roles`, or spaCy's `pos` or `entities` in their place.
     max_frames : How many frames of each sentence to keep, longest first. The paper keeps one.
@@ -79,14 +79,15 @@ class TaggingReader(DatasetReader):
             raise ConfigurationError(f"Expected roles, pos or entities as tags, got {tags!r}.")
         if max_frames < 1 or (max_frames > 1 and tags != "roles"):
             raise ConfigurationError("max_frames must be at least 1, and above 1 only for roles.")
+        folder = Path(cache_directory or storage.cache_directory()).expanduser() if cache else None
         if srl and tags in _SPACY_TAGGERS:
-            self._tagger = _SPACY_TAGGERS[tags]()
+            self._tagger = _SPACY_TAGGERS[tags](folder)
         elif srl:
             self._tagger = RoleTagger(
                 Labeler.load(carry_labeler(labeler, self.serialization_dir), device),
                 [VERB] if kinds is None else kinds,
                 max_frames,
-                Path(cache_directory or storage.cache_directory()).expanduser() if cache else None,
+                folder,
                 [frames] if isinstance(frames, str) else frames or [],
                 label_missing,
             )

@@ -5,9 +5,9 @@ import signal
 import pytest
 
 from allennlp_srl_tc import Labeler
-from allennlp_srl_tc.labeling import cache
 from allennlp_srl_tc.labeling.cache import FrameCache
 from allennlp_srl_tc.labeling.pipeline import Query
+from allennlp_srl_tc.runtime import text_cache
 
 SENTENCES = [("Hats", "cost", str(number), "pounds", "today") for number in range(600)]
 
@@ -41,13 +41,13 @@ def test_a_damaged_or_unwritable_cache_gives_the_right_frames(labeler, tmp_path,
 @pytest.mark.slow
 def test_runs_share_a_cache_while_one_is_killed_in_a_write(labeler, tmp_path, expected):
     def run(killed):
-        insert = cache._insert
+        insert = text_cache._insert
 
         def insert_and_die(database, frames):
             insert(database, {key: [] for key in frames})
             os.kill(os.getpid(), signal.SIGKILL)
 
-        cache._insert = insert_and_die if killed else insert
+        text_cache._insert = insert_and_die if killed else insert
         mine = [("Only", "mine")] if killed else []
         assert FrameCache(labeler, tmp_path).frames(SENTENCES + mine) == expected
 
@@ -62,7 +62,7 @@ def test_runs_share_a_cache_while_one_is_killed_in_a_write(labeler, tmp_path, ex
 
 
 def test_the_cache_keeps_to_its_limit(labeler, tmp_path, expected, monkeypatch):
-    monkeypatch.setattr(cache, "MAX_BYTES", 20_000)
+    monkeypatch.setattr(text_cache, "MAX_BYTES", 20_000)
     (tmp_path / "frames").mkdir()
     for age in (1, 2):
         (tmp_path / "frames" / f"{age}.sqlite").write_bytes(bytes(15_000))

@@ -3,6 +3,8 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Batch, Vocabulary
 
 from allennlp_srl_tc import SrlEmbedding, SrlSnliReader
+from allennlp_srl_tc.tagging import spacy_tagger
+from tests import FIXTURES
 
 PREMISE = "Ida said that Leo painted the fence. Nora sang a song."
 
@@ -44,3 +46,16 @@ def test_shuffled_tags_are_the_same_tags_in_a_fixed_other_order():
     plain, shuffled = tags_of()[0], tags_of(shuffle_tags=True)[0]
     assert shuffled != plain and sorted(shuffled) == sorted(plain)
     assert shuffled == tags_of(shuffle_tags=True)[0]
+
+
+@pytest.mark.parametrize("tags", ["pos", "entities"])
+def test_spacys_tags_of_a_data_set_come_from_the_cache_the_second_time(tmp_path, monkeypatch, tags):
+    def read(**options):
+        reader = SrlSnliReader(tags=tags, cache_directory=str(tmp_path), **options)
+        pairs = reader.read(FIXTURES / "snli" / "dev.jsonl")
+        return [[token.srl_tag for token in pair["premise"]] for pair in pairs]
+
+    expected = read(cache=False)
+    assert not any(tmp_path.iterdir()) and read() == expected
+    monkeypatch.delattr(spacy_tagger, "annotate")
+    assert read() == expected
