@@ -1,6 +1,8 @@
 """Explicit semantics for AllenNLP. Importing this package registers all of its components."""
 
 import allennlp_srl_tc.preflight  # noqa: F401
+from allennlp_srl_tc.alignment.embedder import WordAlignment
+from allennlp_srl_tc.alignment.indexer import WordAlignmentIndexer
 from allennlp_srl_tc.commands.fes_annotate import FesAnnotate
 from allennlp_srl_tc.commands.srl_configs import SrlConfigs
 from allennlp_srl_tc.commands.srl_experiment import SrlExperiment
@@ -79,6 +81,8 @@ __all__ = [
     "SrlView",
     "StoryClozeReader",
     "TransformerWords",
+    "WordAlignment",
+    "WordAlignmentIndexer",
     "WordBytesEncoder",
     "WordBytesIndexer",
     "WordPieceIndexer",

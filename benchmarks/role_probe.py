@@ -4,63 +4,62 @@ Every pair has a twin with the same words and swapped arguments, so word overlap
 """
 
 import argparse
+import itertools
 import json
-import random
 from collections import Counter
 
 from allennlp.predictors import Predictor
 
-import allennlp_srl_tc  # noqa: F401
+from allennlp_srl_tc.entailment.swaps import ENTAILED, TRAINING, Grammar, swapped_pairs
 
-# In each template A acts on B. C is a bystander. The two splits share no word of the lists and no
-# template; each has actives, passives and relative clauses.
+# No two splits share a noun, a verb or a template.
 SPLITS = {
-    "test": {
-        "nouns": "baker sailor nurse pilot farmer dancer lawyer tailor judge poet".split(),
-        "verbs": "followed greeted pushed praised visited blamed watched thanked".split(),
-        "premises": {
-            "swapped arguments": ["The {A} {V} the {B}.", "Yesterday the {A} {V} the {B} twice."],
-            "passives": ["The {B} was {V} by the {A}.", "Then the {B} got {V} by the {A}."],
+    "train": TRAINING,
+    "dev": Grammar(
+        nouns="chef clown monk skier cowboy referee tourist butcher".split(),
+        verbs=[[verb] for verb in "tackled tickled ignored rescued poked photographed".split()],
+        premises={
+            "swapped arguments": ["That {A} quickly {V[0]} our {B}."],
+            "passives": ["Our {B} had been {V[0]} by that {A}."],
+            "relative clauses": ["One {C} saw our {B}, who that {A} {V[0]}."],
+        },
+        hypotheses=["That {A} {V[0]} our {B}."],
+    ),
+    "test": Grammar(
+        nouns="baker sailor nurse pilot farmer dancer lawyer tailor judge poet".split(),
+        verbs=[
+            [verb]
+            for verb in "followed greeted pushed praised visited blamed watched thanked".split()
+        ],
+        premises={
+            "swapped arguments": [
+                "The {A} {V[0]} the {B}.",
+                "Yesterday the {A} {V[0]} the {B} twice.",
+            ],
+            "passives": ["The {B} was {V[0]} by the {A}.", "Then the {B} got {V[0]} by the {A}."],
             "relative clauses": [
-                "The {A} who {V} the {B} knows the {C}.",
-                "The {B} that the {A} {V} knows the {C}.",
+                "The {A} who {V[0]} the {B} knows the {C}.",
+                "The {B} that the {A} {V[0]} knows the {C}.",
             ],
         },
-        "hypothesis": "The {A} {V} the {B}.",
-    },
-    "train": {
-        "nouns": "boy girl doctor teacher soldier singer waiter student driver artist".split(),
-        "verbs": "chased kicked helped called hugged kissed carried warned".split(),
-        "premises": {
-            "swapped arguments": ["In a park, a {A} has {V} a {B}."],
-            "passives": ["A {B} is being {V} by a {A} outside."],
-            "relative clauses": ["A {C} meets a {B} whom a {A} has {V}."],
-        },
-        "hypothesis": "A {A} has {V} a {B}.",
-    },
+        hypotheses=["The {A} {V[0]} the {B}."],
+    ),
 }
 
 
-def pairs(split, each=150):
-    lists, draw = SPLITS[split], random.Random(0)
-    for kind, templates in lists["premises"].items():
-        for _ in range(each):
-            a, b, c = draw.sample(lists["nouns"], 3)
-            verb = draw.choice(lists["verbs"])
-            premise = draw.choice(templates).format(A=a, B=b, C=c, V=verb)
-            for label, (actor, other) in ("entailment", (a, b)), ("contradiction", (b, a)):
-                hypothesis = lists["hypothesis"].format(A=actor, B=other, V=verb)
-                yield {"premise": premise, "hypothesis": hypothesis, "label": label, "kind": kind}
+def pairs(split):
+    return list(itertools.islice(swapped_pairs(SPLITS[split]), 900))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("archives", nargs="*")
+    parser.add_argument("--split", choices=SPLITS, default="test", help="what to score on")
     parser.add_argument("--write", choices=SPLITS, help="print this split as JSON Lines")
     args = parser.parse_args()
     for pair in pairs(args.write) if args.write else ():
         print(json.dumps(pair))
-    probe = list(pairs("test"))
+    probe = pairs(args.split)
     for archive in args.archives:
         answers = Predictor.from_path(archive, import_plugins=False).predict_batch_json(probe)
         right, total = Counter(), Counter()
@@ -68,7 +67,7 @@ def main():
             for kind in ("all", pair["kind"]):
                 total[kind] += 1
                 # Neutral and contradiction both count as "not entailed".
-                right[kind] += (answer["label"] == "entailment") == (pair["label"] == "entailment")
+                right[kind] += (answer["label"] == ENTAILED) == (pair["label"] == ENTAILED)
         print(archive, ", ".join(f"{kind} {right[kind] / total[kind]:.1%}" for kind in total))
 
 

@@ -10,8 +10,12 @@ local elmo_file(suffix) = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_
   srl_dim:: 5,
   // How many frames of each sentence are embedded. The paper keeps one.
   max_frames:: 1,
+  // The kinds of predicate whose frames count; by default verbs alone.
+  kinds:: null,
   // A control: the same tags, dealt to the words at random.
   shuffle_tags:: false,
+  // Whether each word is compared with the other text: overall, and within its role if it has one.
+  align:: false,
 
   // Vectors of whole words, which start from a GloVe file or else at random.
   word_dim:: null,
@@ -33,7 +37,7 @@ local elmo_file(suffix) = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_
   transformer_dim:: error 'set transformer_dim',
   transformer_changes:: {},
 
-  local parts = {
+  local vectors = {
     [if $.word_dim != null then 'tokens']: {
       indexer: { type: 'single_id', lowercase_tokens: $.lowercase },
       embedder: {
@@ -70,6 +74,14 @@ local elmo_file(suffix) = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_
       },
       dim: $.transformer_dim,
     },
+  },
+  local compared = if $.word_dim != null then 'tokens' else if $.elmo then 'elmo' else 'transformer',
+  local parts = vectors {
+    [if $.align then 'alignment']: {
+      indexer: { type: 'word_alignment' },
+      embedder: { type: 'word_alignment', words: compared, input_dim: vectors[compared].dim, output_dim: 38 },
+      dim: self.embedder.output_dim,
+    },
     [if $.srl then 'srl']: {
       indexer: { type: 'srl_tags' },
       embedder: {
@@ -87,6 +99,7 @@ local elmo_file(suffix) = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_
     srl: $.srl,
     token_indexers: each('indexer'),
     tags: $.tags,
+    [if $.kinds != null then 'kinds']: $.kinds,
     max_frames: $.max_frames,
     shuffle_tags: $.shuffle_tags,
   },

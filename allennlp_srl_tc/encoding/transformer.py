@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy
 import torch
-from allennlp.data import TextFieldTensors
-from allennlp.modules import TextFieldEmbedder, TokenEmbedder
+from allennlp.modules import TokenEmbedder
 from overrides import overrides
 from torch import Tensor
 
@@ -144,16 +143,3 @@ def _window_sets(lengths: list[int], room: int) -> list[list[Window]]:
         *map(list, itertools.product([first_beside], second[1:])),
         *map(list, itertools.product(first[1:], [second_beside])),
     ]
-
-
-def embed_pair(
-    embedder: TextFieldEmbedder, first: TextFieldTensors, second: TextFieldTensors
-) -> tuple[TextFieldTensors, TextFieldTensors]:
-    """The two texts, with the `vectors` of a transformer that reads them together, if any."""
-    first, second = dict(first), dict(second)
-    for name, module in getattr(embedder, "_token_embedders", {}).items():
-        if isinstance(module, TransformerWords) and module.together:
-            encoded = module.encode([first[name], second[name]])
-            for text, vectors in zip((first, second), encoded, strict=True):
-                text[name] = text[name] | {"vectors": vectors}
-    return first, second

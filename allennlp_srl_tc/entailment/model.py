@@ -8,7 +8,7 @@ from allennlp.models import Model
 from allennlp_models.pair_classification.models.esim import ESIM
 from overrides import overrides
 
-from allennlp_srl_tc.encoding.transformer import embed_pair
+from allennlp_srl_tc.encoding.pairs import embed_pair
 from allennlp_srl_tc.runtime.devices import bfloat16_if
 
 

@@ -4,10 +4,12 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import Any, Optional
 
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Field, Instance, TokenIndexer, Tokenizer
 from allennlp.data.fields import LabelField, TextField
 from overrides import overrides
 
+from allennlp_srl_tc.entailment import swaps
 from allennlp_srl_tc.entailment.pairs import LABELS, NO_CONSENSUS, label_of, pair_of, read_rows
 from allennlp_srl_tc.tagging.alignment import find_transformer_tokenizer
 from allennlp_srl_tc.tagging.reader import TaggingReader
@@ -31,6 +33,8 @@ class SrlSnliReader(TaggingReader):
     tokenizer : By default `srl_words`.
     token_indexers : By default lower-cased words as `tokens`, and `srl_tags` as `srl`.
     labels : The labels that may occur; by default SNLI's three.
+    swapped_pairs : How many generated pairs with swapped arguments follow each data set. Set a
+        `validation_dataset_reader` without them.
     """
 
     def __init__(
@@ -38,17 +42,28 @@ class SrlSnliReader(TaggingReader):
         tokenizer: Optional[Tokenizer] = None,
         token_indexers: Optional[dict[str, TokenIndexer]] = None,
         labels: list[str] | None = None,
+        swapped_pairs: int = 0,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self._tokenizer = tokenizer or WordTokenizer()
         self._token_indexers = token_indexers or self.default_indexers()
         self._labels = [str(label) for label in labels or LABELS]
+        self._swapped_pairs = swapped_pairs
+        if swapped_pairs and not {swaps.ENTAILED, swaps.SWAPPED} <= set(self._labels):
+            raise ConfigurationError(
+                f"swapped_pairs are labeled {swaps.ENTAILED} and {swaps.SWAPPED}; "
+                f"set it to 0 for the labels {self._labels}."
+            )
         self._transformer_tokenizer = find_transformer_tokenizer(self)
 
     @overrides
     def read_untagged(self, file_path: Any) -> Iterable[Instance]:
-        examples = require_any(self._examples(file_path), file_path, "labeled pairs")
+        generated = itertools.islice(swaps.swapped_pairs(swaps.TRAINING), self._swapped_pairs)
+        examples = itertools.chain(
+            require_any(self._examples(file_path), file_path, "labeled pairs"),
+            ((pair["premise"], pair["hypothesis"], pair["label"]) for pair in generated),
+        )
         for premise, group in itertools.groupby(self.shard_iterable(examples), lambda e: e[0]):
             # Hypotheses that follow one another share their premise's field, tagged once.
             shared = self._field(premise)

@@ -14,7 +14,7 @@ from overrides import overrides
 from torch import Tensor, nn
 
 from allennlp_srl_tc.encoding.elmo import ElmoWords
-from allennlp_srl_tc.encoding.transformer import embed_pair
+from allennlp_srl_tc.encoding.pairs import embed_pair
 from allennlp_srl_tc.reading.attention import BiAttention, SelfAttention
 from allennlp_srl_tc.reading.overlap import MATCH_FEATURES
 from allennlp_srl_tc.reading.spans import SquadScorer, best_spans

@@ -1,12 +1,16 @@
-// Every kind of tag, with a model that trains in minutes.
+// Every kind of tag, with a model that trains in minutes. All variants read the same pairs.
+local paper = { align:: false, kinds:: null, max_frames:: 1, srl_dim:: 5 };
 {
-  config: (import '../snli/esim_small.jsonnet') { hidden:: 48, trainer+: { num_epochs: 3, optimizer+: { lr: 4e-3 } } },
+  config: import '../snli/esim_aligned.jsonnet',
   variants: [
-    { name: 'no tags', changes: { srl:: false } },
-    { name: 'one frame' },
-    { name: 'all frames', changes: { max_frames:: 3, srl_dim:: 10 } },
-    { name: 'parts of speech', changes: { tags:: 'pos' } },
-    { name: 'entities', changes: { tags:: 'entities' } },
-    { name: 'shuffled tags', changes: { shuffle_tags:: true } },
+    { name: 'no tags', changes: paper { srl:: false } },
+    { name: 'one frame', changes: paper },
+    { name: 'all frames', changes: { align:: false } },
+    { name: 'parts of speech', changes: paper { tags:: 'pos' } },
+    { name: 'entities', changes: paper { tags:: 'entities' } },
+    { name: 'shuffled tags', changes: paper { shuffle_tags:: true } },
+    { name: 'aligned words', changes: { srl:: false } },
+    { name: 'aligned roles' },
+    { name: 'aligned shuffled roles', changes: { shuffle_tags:: true } },
   ],
 }

@@ -1,0 +1,10 @@
+// Whether the variant that is best for entailment helps to answer questions.
+{
+  config: import '../squad/bidaf_aligned.jsonnet',
+  seeds: [1, 2],
+  metrics: ['f1', 'em'],
+  variants: [
+    { name: 'aligned words', changes: { srl:: false } },
+    { name: 'aligned roles' },
+  ],
+}

@@ -1,0 +1,1 @@
+(import 'esim_aligned.jsonnet') { srl:: false }
