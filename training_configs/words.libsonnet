@@ -7,6 +7,7 @@ local elmo_file(suffix) = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_
   srl:: true,
   // 'roles', 'pos' or 'entities'.
   tags:: 'roles',
+  // At 0, roles reach the model through `align` alone.
   srl_dim:: 5,
   // How many frames of each sentence are embedded. The paper keeps one.
   max_frames:: 1,
@@ -82,7 +83,7 @@ local elmo_file(suffix) = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_
       embedder: { type: 'word_alignment', words: compared, input_dim: vectors[compared].dim, output_dim: 38 },
       dim: self.embedder.output_dim,
     },
-    [if $.srl then 'srl']: {
+    [if $.srl && $.srl_dim > 0 then 'srl']: {
       indexer: { type: 'srl_tags' },
       embedder: {
         type: 'srl_embedding',

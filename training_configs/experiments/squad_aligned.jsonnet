@@ -1,6 +1,6 @@
 // Whether the variant that is best for entailment helps to answer questions.
 {
-  config: import '../squad/bidaf_aligned.jsonnet',
+  config: (import '../squad/bidaf_aligned.jsonnet') { trainer+: { num_epochs: 3 } },
   seeds: [1, 2],
   metrics: ['f1', 'em'],
   variants: [

@@ -3,7 +3,8 @@
   align:: true,
   kinds:: ['verb', 'noun', 'adjective'],
   max_frames:: 4,
-  srl_dim:: 10,
+  // Tag vectors beside the alignment lower the accuracy.
+  srl_dim:: 0,
   hidden:: 48,
   dropout:: 0.03,
   // SNLI has almost no pair that turns on who did what to whom.

@@ -3,6 +3,5 @@
   align:: true,
   kinds:: ['verb', 'noun', 'adjective'],
   max_frames:: 4,
-  srl_dim:: 10,
-  trainer+: { num_epochs: 5 },
+  srl_dim:: 0,
 }
