@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from allennlp_srl_tc.labeling.frames import KINDS
 from allennlp_srl_tc.labeling.packing import PACKABLE_MODELS, run_packed
-from allennlp_srl_tc.runtime.devices import gpu_training_precision
+from allennlp_srl_tc.runtime.devices import bfloat16_if
 
 _FARTHEST_DISTANCE = 16
 _SENSE_WIDTH = 64
@@ -47,9 +47,9 @@ class WordStage(nn.Module):
 
     def _encode_pieces(self, ids: Tensor, mask: Tensor) -> Tensor:
         packable = self.transformer.config.model_type in PACKABLE_MODELS
-        if self.training and packable and not ids.is_cuda:
-            return run_packed(self.transformer, ids, mask)
-        with gpu_training_precision(ids.device, self.training):
+        with bfloat16_if(self.training, ids.device):
+            if self.training and packable and not ids.is_cuda:
+                return run_packed(self.transformer, ids, mask).float()
             return self.transformer(input_ids=ids, attention_mask=mask.long())[0].float()
 
 

@@ -1,12 +1,11 @@
-// The accurate tier, and the source of the student's training data. It is sized for two CPU cores;
-// with a GPU, try all 12 layers, none frozen, and more epochs.
+// The accurate tier, and the source of the student's training data.
 (import 'labeler.libsonnet') {
-  layers:: 9,
-  frozen_layers:: 3,
-  encoder_learning_rate:: 1e-4,
+  layers:: 12,
+  frozen_layers:: 2,
+  encoder_learning_rate:: 8e-5,
   head_learning_rate:: 2e-3,
-  batch_words:: 448,
-  warmup_steps:: 150,
+  batch_words:: 576,
+  warmup_steps:: 200,
   model+: {
     backbone: {
       pretrained_file: 'FacebookAI/roberta-base',
@@ -18,7 +17,7 @@
     case_noise: 0.04,
   },
   trainer+: {
-    num_epochs: 5,
+    num_epochs: 8,
     no_grad: ['transformer.embeddings'] + [
       'layer\\.%d\\.' % layer
       for layer in std.range(0, $.frozen_layers - 1)
