@@ -6,6 +6,7 @@ import pytest
 import torch
 import transformers
 from allennlp import commands
+from allennlp.common import Tqdm
 from hypothesis import settings
 
 from tests import CONFIGS, CONLL, FES, FIXTURES, ROOT, train
@@ -109,6 +110,8 @@ def start(run):
 
     def in_fork(words, prepare):
         torch.set_num_threads(1)
+        # Killed while it held the inherited lock, it would block every later progress bar.
+        Tqdm.set_lock(multiprocessing.RLock())
         prepare()
         run(*words)
 
