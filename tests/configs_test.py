@@ -3,6 +3,7 @@ import shutil
 import tarfile
 
 import pytest
+from allennlp.common import Params
 
 from tests import CONFIGS, FIXTURES, load_predictor, train, write_config
 from tests.elmo import write_tiny_elmo
@@ -12,14 +13,16 @@ TASKS = {
     "snli": ("dev.jsonl", ("premise", "hypothesis"), "label_probs"),
     "squad": ("dev.json", ("passage", "question"), "span_start_probs"),
 }
+FILES = sorted(file for task in TASKS for file in (CONFIGS / task).glob("*.jsonnet"))
+ALSO_ALIGNED = ("esim_minilm", "bidaf_elmo")
 
 
 @pytest.mark.parametrize(
-    "config",
-    sorted(file for task in TASKS for file in (CONFIGS / task).glob("*.jsonnet")),
-    ids=lambda file: file.stem,
+    "config, changes",
+    [(file, "") for file in FILES] + [(f, "align:: true") for f in FILES if f.stem in ALSO_ALIGNED],
+    ids=lambda value: getattr(value, "stem", value),
 )
-def test_each_config_trains_to_an_archive_that_stands_alone(tmp_path, tiny_bert, config):
+def test_each_config_trains_to_an_archive_that_stands_alone(tmp_path, tiny_bert, config, changes):
     data, keys, probabilities = TASKS[config.parent.name]
     downloads = tmp_path / "downloads"
     shutil.copytree(tiny_bert, downloads)
@@ -35,7 +38,7 @@ def test_each_config_trains_to_an_archive_that_stands_alone(tmp_path, tiny_bert,
         }},
         elmo_dim:: {write_tiny_elmo(downloads)},
         train_data_path: {path}, validation_data_path: {path},
-        trainer+: {{ num_epochs: 1 }},
+        trainer+: {{ num_epochs: 1 }}, {changes}
     }}"""
     archive = train(write_config(tmp_path, config, tiny), tmp_path / "run")
     shutil.rmtree(downloads)
@@ -52,3 +55,10 @@ def test_each_config_trains_to_an_archive_that_stands_alone(tmp_path, tiny_bert,
     assert together[0].get(f"{keys[0]}_tags", [None] * 2)[1] == expected
     with tarfile.open(archive) as members:
         assert ("labeler-" in " ".join(members.getnames())) == (expected == "B-V")
+
+
+@pytest.mark.parametrize("changes", ["{ align:: false }", "{ tags:: 'pos' }"])
+def test_tags_that_would_not_reach_the_model_are_refused(tmp_path, changes):
+    config = write_config(tmp_path, CONFIGS / "snli" / "esim_aligned.jsonnet", changes)
+    with pytest.raises(RuntimeError, match="No tag would reach the model"):
+        Params.from_file(config)

@@ -38,6 +38,9 @@ local elmo_file(suffix) = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_
   transformer_dim:: error 'set transformer_dim',
   transformer_changes:: {},
 
+  assert !$.srl || $.srl_dim > 0 || ($.align && $.tags == 'roles') :
+         'No tag would reach the model: set srl_dim:: above 0, or srl:: false.',
+
   local vectors = {
     [if $.word_dim != null then 'tokens']: {
       indexer: { type: 'single_id', lowercase_tokens: $.lowercase },
