@@ -12,7 +12,7 @@ from torch import Tensor
 
 from allennlp_srl_tc.labeling.backbone import Backbone
 from allennlp_srl_tc.labeling.wordpieces import pad
-from allennlp_srl_tc.runtime.devices import gpu_training_precision
+from allennlp_srl_tc.runtime.devices import bfloat16_if
 from allennlp_srl_tc.runtime.streams import length_batches
 from allennlp_srl_tc.text.sentences import Window, windows
 
@@ -127,7 +127,8 @@ class TransformerWords(TokenEmbedder):
         if getattr(self.transformer.config, "type_vocab_size", 0) > 1:
             arrays["token_type_ids"] = pad([sequence.types for sequence in sequences])[0]
         inputs = {name: torch.as_tensor(array, device=device) for name, array in arrays.items()}
-        with gpu_training_precision(device, self.training):
+        # On a CPU, the model's `mixed_precision` decides.
+        with bfloat16_if(self.training and device.type == "cuda", device):
             return self.transformer(**inputs)[0].float()
 
 

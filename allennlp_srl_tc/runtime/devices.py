@@ -42,8 +42,3 @@ def bfloat16_if(wanted: bool, device: torch.device) -> AbstractContextManager[An
     if wanted and has_bfloat16(device):
         return torch.autocast(device.type, torch.bfloat16)
     return nullcontext()
-
-
-def gpu_training_precision(device: torch.device, training: bool) -> AbstractContextManager[Any]:
-    """A transformer always trains in mixed precision on a GPU."""
-    return bfloat16_if(training and device.type == "cuda", device)
