@@ -14,6 +14,7 @@ from allennlp_models.structured_prediction import SemanticRoleLabelerPredictor, 
 from transformers import AutoConfig, BertModel
 
 from allennlp_srl_tc import Labeler
+from allennlp_srl_tc.labeling import described_lexicon
 from allennlp_srl_tc.labeling.frames import bio_tags
 from allennlp_srl_tc.text import words
 from benchmarks import texts
@@ -60,7 +61,8 @@ def main() -> None:
             words._split_run.cache_clear()
             if hasattr(model := labeler.engine._model, "wordpieces"):  # type: ignore[attr-defined]
                 model.wordpieces._remembered.clear()
-                model.lexicon._remembered.clear()
+                getattr(model.lexicon, "_remembered", {}).clear()
+                described_lexicon._key.cache_clear()
             return [json.dumps(record) for record in label(sentences)]
 
         return job

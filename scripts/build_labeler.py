@@ -1,4 +1,4 @@
-"""Trains a teacher, has it label more text, and distils it into a small labeler.
+"""Builds ready://accurate, has it label much more text, and distils it into ready://fast.
 
 Each step's result is kept in the working folder, so a stopped run goes on where it was.
 """
@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-import transformers
 from allennlp.common import Params
 from allennlp.common.util import lazy_groups_of
 from allennlp.models import load_archive
@@ -25,22 +24,32 @@ from tqdm import tqdm
 from allennlp_srl_tc.experiments import training
 from allennlp_srl_tc.labeling.corpus import read_corpus
 from allennlp_srl_tc.labeling.frames import Annotated
+from allennlp_srl_tc.labeling.hyphens import Joined, hyphenated_runs
 from allennlp_srl_tc.labeling.pipeline import Query
 from allennlp_srl_tc.runtime.archives import shrink_weights
 from allennlp_srl_tc.runtime.storage import written_whole
-from allennlp_srl_tc.runtime.streams import length_batches
+from allennlp_srl_tc.text.files import PathLike, local_path
 from scripts import unlabeled_text
+from scripts.calibration import fit_calibration
 from scripts.fragments import fragments
 from scripts.lessons import Teacher, as_headline
-from scripts.pruning import prune
 
 CONFIGS = Path(__file__).parents[1] / "training_configs" / "srl"
-_STARTING_WEIGHTS = "model.initializer.regexes.0.1.weights_file_path"
-_GOLD_REPEATS = 2
+GOLD = ("propbank_ewt/train", "propbank_more/masc_train.jsonl.xz")
+DEV = (
+    "propbank_ewt/dev",
+    "propbank_more/masc_dev.jsonl.xz",
+    "propbank_more/examples_dev.jsonl.xz",
+)
+# Its licence allows scoring alone, so nothing is fitted to it.
+NEWS_DEV = "propbank_more/wsj_dev.jsonl.xz"
+FRAME_FILES = "lexicons/propbank_frames_3.4.tar.xz"
+MIN_CONFIDENCE = 0.25
+
 _HEADLINE_SHARE = 0.08
 _HEADLINE_WORDS = 16
-_SENTENCES_PER_FILE = 5000
-_PRUNING_SENTENCES = 3000
+_WHOLE_HYPHENS_SHARE = 0.25
+_SENTENCES_PER_FILE = 4000
 
 
 def train(config: Path, folder: Path, overrides: dict[str, Any]) -> None:
@@ -53,49 +62,61 @@ def save(file: Path, sentences: list[Any]) -> None:
         scratch.write_bytes(pickle.dumps(sentences))
 
 
-def write_lessons(
-    sentences: Sequence[unlabeled_text.Words], gold: list[Annotated], run: Path, folder: Path
-) -> None:
-    teacher = Teacher(load_archive(run).model, "auto")
-    for number, group in enumerate(tqdm([*lazy_groups_of(sentences, _SENTENCES_PER_FILE)])):
-        if not (folder / f"{number}.pickle").exists():
-            lessons: list[Any] = teacher([Query(words) for words in group])
-            short = [lesson for lesson in lessons if len(lesson.words) <= _HEADLINE_WORDS]
-            headlines = map(as_headline, short[: int(len(short) * _HEADLINE_SHARE)])
-            save(folder / f"{number}.pickle", [*lessons, *headlines])
-    save(folder / "gold.pickle", gold * _GOLD_REPEATS)
+def read_all(data: Path, names: Sequence[str]) -> list[Annotated]:
+    return [sentence for name in names for sentence in read_corpus(data / name)]
 
 
-def write_fragments(lessons: Path, gold: list[Annotated], output: Path) -> None:
-    """Imperatives and headlines, among enough whole sentences that those are not forgotten."""
-    taught = [s for file in sorted(lessons.glob("[0-9]*")) for s in pickle.loads(file.read_bytes())]
-    save(output, [*fragments([*gold, *taught]), *taught[:_SENTENCES_PER_FILE], *gold[::3]])
+def write_lessons(teacher: PathLike, data: Path, words: int, folder: Path) -> None:
+    """The teacher's labels for about this many words, fragments cut from them, and gold frames."""
+    model = load_archive(teacher).model
+    drawn = folder.with_name("sentences.pickle")
+    if not drawn.exists():
+        held_out = read_all(data, [*DEV, NEWS_DEV])
+        sources = unlabeled_text.sources(data)
+        save(drawn, unlabeled_text.draw_sentences(sources, held_out, model.lexicon))
+
+    def query(sentence: unlabeled_text.Words) -> Query:
+        # Some users' tokenizers leave every hyphenated word whole.
+        whole = random.Random(" ".join(sentence)).random() < _WHOLE_HYPHENS_SHARE
+        runs = hyphenated_runs(sentence) if whole else model.lexicon.compounds(sentence)
+        return Query(Joined(sentence, runs).words)
+
+    label: Any = Teacher(model, "auto")
+    taught: list[Annotated] = []
+    groups = [*lazy_groups_of(pickle.loads(drawn.read_bytes()), _SENTENCES_PER_FILE)]
+    for number, group in enumerate(tqdm(groups)):
+        if words <= 0:
+            break
+        words -= sum(map(len, group))
+        if not (file := folder / f"{number}.pickle").exists():
+            save(file, label([*map(query, group)]))
+        taught += (Annotated(s.words, s.frames) for s in pickle.loads(file.read_bytes()))
+
+    gold = read_all(data, GOLD)
+    short = [sentence for sentence in taught if len(sentence.words) <= _HEADLINE_WORDS]
+    headlines = map(as_headline, short[: int(len(short) * _HEADLINE_SHARE)])
+    save(folder / "gold.pickle", [*gold, *headlines, *fragments([*gold, *taught])])
 
 
-def write_pruned(run: Path, gold: list[Annotated], heads: int, neurons: int, output: Path) -> None:
-    """A Hugging Face folder with the narrowed transformer, and all weights as `labeler.th`."""
-    archive = load_archive(run)
-    sample = random.Random(0).sample(gold, min(len(gold), _PRUNING_SENTENCES))
-    batches = length_batches([len(sentence.words) for sentence in sample], 512)
-    prune(archive.model, ([sample[n] for n in batch] for batch in batches), heads, neurons)
-    pretrained = archive.config["model"]["backbone"]["pretrained_file"]
-    with written_whole(output) as scratch:
-        archive.model.words.transformer.save_pretrained(scratch)
-        transformers.AutoTokenizer.from_pretrained(pretrained).save_pretrained(scratch)
-        torch.save(archive.model.state_dict(), scratch / "labeler.th")
+def pack(run: Path, output: Path, dev: Sequence[Annotated] = ()) -> None:
+    """An ordinary archive, but with small weights and without the paths and user of this run.
 
-
-def pack(run: Path, output: Path) -> None:
-    """An ordinary archive, but with small weights and without the paths and user of this run."""
-    config = json.loads((run / "config.json").read_text())
-    model = config["model"] | {"type": "srl_labeler", "syntax_weight": 0}
-    model["backbone"].pop("pretrained_file")
+    Given held-out `dev` sentences, its confidences are calibrated on them.
+    """
+    model = json.loads((run / "config.json").read_text())["model"] | {"type": "srl_labeler"}
+    model.pop("initializer", None)
+    model["backbone"].pop("pretrained_file", None)
+    model["backbone"].get("adapters", {}).pop("int8", None)
+    model["lexicon"] = {"type": model.get("lexicon", {}).get("type", "forms")}
+    weights = torch.load(run / "best.th", map_location="cpu")
+    if "adapters" not in model["backbone"]:  # A teacher keeps them, to teach syntax too.
+        model["syntax_weight"] = 0
+        weights = {name: weights[name] for name in weights if not name.startswith("syntax.")}
     config = {
         "dataset_reader": {"type": "propbank"},
-        "model": {key: model[key] for key in model if key not in ("lexicon", "initializer")},
+        "model": model,
+        "data_loader": {"batch_sampler": {"type": "bucket", "batch_size": 32, "shuffle": False}},
     }
-    weights = torch.load(run / "best.th", map_location="cpu")
-    weights = {name: weight for name, weight in weights.items() if not name.startswith("syntax.")}
 
     def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
         return member.replace(uid=0, gid=0, uname="", gname="", mtime=0, deep=False)
@@ -107,6 +128,10 @@ def pack(run: Path, output: Path) -> None:
         shutil.copy(run / "meta.json", folder)
         locks = shutil.ignore_patterns(".lock")
         shutil.copytree(run / "vocabulary", folder / "vocabulary", ignore=locks)
+        if dev:
+            model["calibration"] = fit_calibration(load_archive(folder).model, dev)
+            model["min_confidence"] = MIN_CONFIDENCE
+            (folder / "config.json").write_text(json.dumps(config, indent=2))
         with tarfile.open(scratch, "w:gz") as archive:
             for entry in sorted(folder.iterdir()):
                 archive.add(entry, entry.name, filter=anonymous)
@@ -115,50 +140,35 @@ def pack(run: Path, output: Path) -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--train", required=True, help="gold frames, in CoNLL-2012 columns")
-    add("--dev", required=True, help="gold frames for choosing the best epoch")
-    add("--frame-files", required=True, help="PropBank's frame files")
-    add("--snli", nargs="+", required=True, help="training files, for their text")
-    add("--squad", nargs="+", required=True, help="training files, for their text")
-    add("--scale", type=float, default=1, help="multiplies the amount of text")
-    add("--heads", type=int, default=4, help="in each of the student's layers")
-    add("--neurons", type=int, default=448, help="in each of the student's layers")
+    add("--data", type=Path, default=Path("data"), help="see docs/training-a-labeler.md")
+    add("--teacher", help="an archive to use, such as ready://accurate, and not train one")
+    add("--words", type=int, default=1_800_000, help="the most that the teacher labels")
     add("--processes", type=int, default=1, help="train the student on this many CPU cores")
-    add("--configs", type=Path, default=CONFIGS, help="the folder of the four configs")
+    add("--configs", type=Path, default=CONFIGS, help="holds accurate.jsonnet and fast.jsonnet")
     add("--folder", type=Path, default=Path("runs/labeler"))
     args = parser.parse_args(arguments)
 
-    folder = args.folder
-    gold = list(read_corpus(args.train))
-    for name in ("teacher", "small"):
-        paths = {"train_data_path": args.train, "validation_data_path": args.dev}
-        paths["model.lexicon.pretrained_file"] = args.frame_files
-        train(args.configs / f"{name}.jsonnet", folder / name, paths)
-    if not (folder / "lessons" / "gold.pickle").exists():
-        sources = unlabeled_text.sources(args.snli, args.squad)
-        known = [*gold, *read_corpus(args.dev)]
-        sentences = unlabeled_text.draw_sentences(sources, known, args.scale)
-        write_lessons(sentences, gold, folder / "teacher", folder / "lessons")
-    if not (folder / "pruned").exists():
-        write_pruned(folder / "small", gold, args.heads, args.neurons, folder / "pruned")
-    paths = {
-        "train_data_path": folder / "lessons",
-        "validation_data_path": args.dev,
-        "vocabulary.directory": folder / "small" / "vocabulary",
-        "model.backbone.pretrained_file": folder / "pruned",
-        _STARTING_WEIGHTS: folder / "pruned" / "labeler.th",
+    data, folder = args.data, args.folder
+    shared: dict[str, Any] = {
+        "validation_data_path": str(data / DEV[0]),
+        "model.lexicon.pretrained_file": str(data / FRAME_FILES),
     }
-    overrides: dict[str, Any] = {key: str(path) for key, path in paths.items()}
+    teacher = local_path(args.teacher) if args.teacher else folder / "accurate.tar.gz"
+    if not teacher.exists():
+        config = args.configs / "accurate.jsonnet"
+        paths = Params.from_file(config)["train_data_path"]
+        own = {"train_data_path": [str(data / Path(path).relative_to("data")) for path in paths]}
+        train(config, folder / "accurate", shared | own)
+        pack(folder / "accurate", teacher, read_all(data, DEV))
+    if not (folder / "lessons" / "gold.pickle").exists():
+        write_lessons(teacher, data, args.words, folder / "lessons")
+
+    own = {"train_data_path": str(folder / "lessons"), "vocabulary.directory": str(teacher)}
     if args.processes > 1:  # So narrow a model gains more from processes than from threads.
-        overrides["distributed"] = {"cuda_devices": [-1] * args.processes}
+        shared["distributed"] = {"cuda_devices": [-1] * args.processes}
         os.environ["OMP_NUM_THREADS"] = "1"
-    train(args.configs / "student.jsonnet", folder / "student", overrides)
-    write_fragments(folder / "lessons", gold, folder / "fragments" / "all.pickle")
-    overrides.pop("distributed", None)
-    overrides["train_data_path"] = str(folder / "fragments")
-    overrides[_STARTING_WEIGHTS] = str(folder / "student" / "best.th")
-    train(args.configs / "finish.jsonnet", folder / "finish", overrides)
-    pack(folder / "finish", folder / "model.tar.gz")
+    train(args.configs / "fast.jsonnet", folder / "fast", shared | own)
+    pack(folder / "fast", folder / "fast.tar.gz", read_all(data, DEV))
 
 
 if __name__ == "__main__":

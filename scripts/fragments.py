@@ -24,7 +24,10 @@ def fragments(sentences: Iterable[Annotated]) -> list[Annotated]:
             for kind, verb, fragment in _cut(sentence, frame):
                 counts[kind, verb] += 1
                 if counts[kind, verb] <= _MOST_PER_VERB:
-                    found[kind].append(as_headline(fragment))
+                    # Instructions keep their articles more often than headlines do.
+                    whole = kind == "imperative" and counts[kind, verb] % 2 == 0
+                    ended = Annotated([*fragment.words, "."], fragment.frames)
+                    found[kind].append(ended if whole else as_headline(fragment))
     draw, headlines = random.Random(0), found["headline"]
     pairs = [_joined(first, draw.choice(headlines)) for first in headlines[::3]]
     return [*found["imperative"], *headlines, *pairs]

@@ -9,11 +9,12 @@ import torch
 from overrides import overrides
 
 from allennlp_srl_tc.labeling.decoding import TagSet
-from allennlp_srl_tc.labeling.engine import OnePassEngine
-from allennlp_srl_tc.labeling.frames import AUXILIARY, Annotated
-from allennlp_srl_tc.labeling.model import KINDS_TASK, ROLES_TASK
+from allennlp_srl_tc.labeling.engine import Label, OnePassEngine
+from allennlp_srl_tc.labeling.frames import AUXILIARY, Annotated, Frame
+from allennlp_srl_tc.labeling.model import KINDS_TASK, ROLES_TASK, SENSES_TASK
 from allennlp_srl_tc.labeling.pipeline import Pipeline, Query
 from allennlp_srl_tc.labeling.reader import SYNTAX_NAMESPACES
+from allennlp_srl_tc.labeling.senses import IMPOSSIBLE
 from allennlp_srl_tc.runtime.runners import Array
 from allennlp_srl_tc.tagging.alignment import project
 
@@ -22,7 +23,10 @@ _ARTICLES = ("a", "an", "the")
 
 
 class Likeliest(NamedTuple):
-    """Two arrays of shape (rows, words, labels kept). Roles have a row for each predicate."""
+    """Two arrays of shape (rows, words, labels kept).
+
+    Roles and senses have a row for each predicate, and senses have one word in it.
+    """
 
     labels: numpy.ndarray
     probabilities: numpy.ndarray
@@ -38,6 +42,10 @@ class Lesson(Annotated):
 class Teacher(OnePassEngine):
     """Gives a `Lesson` for each query, in the place of its frames."""
 
+    @overrides
+    def _joining_hyphens(self, label: Label) -> Label:
+        return label  # Lessons are over the words as the network reads them.
+
     @overrides(check_signature=False)
     def _decode(
         self,
@@ -50,34 +58,43 @@ class Teacher(OnePassEngine):
         heads = zip(SYNTAX_NAMESPACES, self._model.syntax, strict=False)
         found = {task: _likeliest(head(states)) for task, head in heads}
         found[KINDS_TASK] = _likeliest(encoded[1])
-        found[ROLES_TASK] = _likeliest(torch.zeros(0, word_mask.shape[1], LABELS_KEPT))
+        found[ROLES_TASK] = found[SENSES_TASK] = _likeliest(torch.zeros(0, 1, 1))
 
         def roles(*arrays: Array) -> Sequence[Array]:
             output = pipeline.roles(*arrays)
             found[ROLES_TASK] = _likeliest(output[0])
             return output
 
+        def senses(*arrays: Array) -> Sequence[Array]:
+            output = pipeline.senses(*arrays)
+            found[SENSES_TASK] = _likeliest(output[0][:, None])
+            return output
+
         # To a student, a doubtful argument that was dropped would look like a sure `O`.
-        watched = replace(pipeline, roles=roles, tag_set=TagSet(self.roles))
+        watched = replace(pipeline, roles=roles, senses=senses, tag_set=TagSet(self.roles))
         lessons = []
-        end = 0
-        for row, frames in enumerate(watched.frames(queries, word_mask, encoded)):
-            words = queries[row].words
-            start, end = end, end + sum(frame.kind != AUXILIARY for frame in frames)
-            rows = dict.fromkeys(found, slice(row, row + 1)) | {ROLES_TASK: slice(start, end)}
-            own = {
-                task: Likeliest(*(array[rows[task], : len(words)] for array in arrays))
-                for task, arrays in found.items()
-            }
-            lessons.append(Lesson(words, frames, likeliest=own))
+        ends = dict.fromkeys(found, 0)
+        for query, frames in zip(queries, watched.frames(queries, word_mask, encoded), strict=True):
+            own = {}
+            for task, arrays in found.items():
+                start, ends[task] = ends[task], ends[task] + rows_of(task, frames)
+                own[task] = Likeliest(*(a[start : ends[task], : len(query.words)] for a in arrays))
+            lessons.append(Lesson(query.words, frames, likeliest=own))
         return lessons
 
 
+def rows_of(task: str, frames: Sequence[Frame]) -> int:
+    """How many rows of a task's scores belong to a sentence with these frames."""
+    if task == ROLES_TASK:
+        return sum(frame.kind != AUXILIARY for frame in frames)
+    return len(frames) if task == SENSES_TASK else 1
+
+
 def _likeliest(scores: Array) -> Likeliest:
-    best = torch.as_tensor(scores).topk(min(LABELS_KEPT, scores.shape[2]))
-    return Likeliest(
-        best.indices.short().cpu().numpy(), best.values.softmax(2).half().cpu().numpy()
-    )
+    values, labels = torch.as_tensor(scores).topk(min(LABELS_KEPT, scores.shape[2]))
+    possible = values > IMPOSSIBLE  # The rest pad a predicate's rolesets.
+    probabilities = values.softmax(2) * possible
+    return Likeliest((labels * possible).short().cpu().numpy(), probabilities.half().cpu().numpy())
 
 
 def as_headline(sentence: Annotated) -> Annotated:

@@ -11,41 +11,66 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from overrides import overrides
 
-from allennlp_srl_tc.labeling.frames import AUXILIARY, Annotated
-from allennlp_srl_tc.labeling.model import IGNORED, ROLES_TASK, SrlLabeler
+from allennlp_srl_tc.labeling.corpus import read_corpus
+from allennlp_srl_tc.labeling.frames import Annotated
+from allennlp_srl_tc.labeling.model import IGNORED, KINDS_TASK, SENSES_TASK, SrlLabeler
 from allennlp_srl_tc.labeling.reader import SentenceField
-from scripts.lessons import LABELS_KEPT, Lesson
+from allennlp_srl_tc.runtime.devices import bfloat16_if
+from scripts.lessons import LABELS_KEPT, Lesson, rows_of
 
 
 @DatasetReader.register("srl_lessons")
 class LessonReader(DatasetReader):
-    """Reads the folder that `scripts.build_labeler` wrote. Its files are pickles: trust them."""
+    """Reads gold frames, or the lessons of `scripts.build_labeler`. Those are pickles."""
 
     @overrides
     def _read(self, file_path: Any) -> Iterable[Instance]:
-        for file in sorted(Path(file_path).glob("*.pickle")):
-            for sentence in pickle.loads(file.read_bytes()):
-                yield Instance({"sentences": SentenceField(sentence)})
+        files = sorted(Path(file_path).glob("*.pickle"))
+        found = (s for file in files for s in pickle.loads(file.read_bytes()))
+        for sentence in found if files else read_corpus(file_path):
+            yield Instance({"sentences": SentenceField(sentence)})
 
 
 @Model.register("srl_student")
 class SrlStudent(SrlLabeler):
     """An `srl_labeler` in all but its loss, in which a `Lesson` has soft labels."""
 
+    @overrides(check_signature=False)
+    def forward(self, sentences: list[Annotated]) -> dict[str, Any]:
+        """Beside so small a transformer, heads in float32 would take half of a CPU's time."""
+        device = self.words.kinds.weight.device
+        with bfloat16_if(self.training and device.type == "cpu", device):
+            return super().forward(sentences)
+
+    @overrides
+    def _joined(self, sentence: Annotated) -> Annotated:
+        return sentence if isinstance(sentence, Lesson) else super()._joined(sentence)
+
+    @overrides
+    def _kind_loss(self, sentences: Sequence[Annotated], scores: torch.Tensor) -> torch.Tensor:
+        gold = [n for n, sentence in enumerate(sentences) if not isinstance(sentence, Lesson)]
+        taught = self._task_loss(
+            KINDS_TASK, sentences, scores, numpy.full(scores.shape[:2], IGNORED)
+        )
+        return taught + super()._kind_loss([sentences[n] for n in gold], scores[gold].float())
+
     @overrides
     def _task_loss(
         self, task: str, sentences: Sequence[Annotated], scores: Any, targets: numpy.ndarray
     ) -> torch.Tensor:
+        if task == SENSES_TASK:
+            scores, targets = scores[:, None], targets[:, None]
         labels = numpy.zeros((*targets.shape, LABELS_KEPT), numpy.int64)
         weights = numpy.zeros(labels.shape, numpy.float32)
         labels[..., 0], weights[..., 0] = targets.clip(min=0), targets != IGNORED
         end = 0
         for sentence in sentences:
-            predicates = sum(frame.kind != AUXILIARY for frame in sentence.frames)
-            start, end = end, end + (predicates if task == ROLES_TASK else 1)
+            start, end = end, end + rows_of(task, sentence.frames)
             if isinstance(sentence, Lesson):
                 given = sentence.likeliest[task]
-                own = numpy.s_[start:end, : len(sentence.words), : given.labels.shape[2]]
+                own = numpy.s_[start:end, : given.labels.shape[1], : given.labels.shape[2]]
                 labels[own], weights[own] = given
-        chosen = scores.log_softmax(2).gather(2, torch.as_tensor(labels, device=scores.device))
+        chosen = (
+            scores.float().log_softmax(2).gather(2, torch.as_tensor(labels, device=scores.device))
+        )
         return -(chosen * torch.as_tensor(weights, device=scores.device)).sum()

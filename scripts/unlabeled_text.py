@@ -1,94 +1,125 @@
-"""Sentences for the teacher to label, from training sets and NLTK corpora with open licences."""
+"""Sentences of many genres for the teacher to label."""
 
+import itertools
 import random
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-
-from nltk import corpus, download
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from allennlp_srl_tc.entailment.pairs import pair_of, read_rows
+from allennlp_srl_tc.labeling.corpus import read_corpus
 from allennlp_srl_tc.labeling.frames import Annotated
+from allennlp_srl_tc.labeling.lexicon import Lexicon
 from allennlp_srl_tc.reading.squad import question_and_passage, read_questions
-from allennlp_srl_tc.tagging.alignment import squeeze
+from allennlp_srl_tc.text.files import read_filled_lines
 from allennlp_srl_tc.text.sentences import split_sentences
 from allennlp_srl_tc.text.words import split_words
 
 Words = tuple[str, ...]
 
+# Thousands of words from each file of `raw_text/`, or all that it has.
+_RAW_TEXT = {
+    "wikipedia": 600,
+    "wikinews": 250,
+    "oanc_legal_aid_news": 120,
+    "oanc_government_law": 220,
+    "oanc_nonfiction": 200,
+    "oanc_science": 100,
+    "oanc_travel": 120,
+    "fiction": 450,
+    "storybooks": 170,
+}
 _LONGEST_SENTENCE = 50
-_CORPORA = ["masc_tagged", "product_reviews_1", "product_reviews_2", "gutenberg", "names"]
-_STORIES = ["bryant-stories.txt", "burgess-busterbrown.txt", "carroll-alice.txt"]
-_CLAUSE = re.compile(
-    r"(?:he|she|they|we|i)_PRP (\w+_VBD(?: [a-z]+_(?!CC)\S+){0,6}) \S+_(?:[.,:]|CC)", re.IGNORECASE
+_FIGURES = re.compile(r"[$£€]\d|\d(?:%| per ?cent| [mb]illion)")
+_CHANGES = re.compile(
+    r"\b(?:ros?e|rise|f[ea]ll|gr[eo]w|climb|drop|jump|declin|increas|decreas|gain|los[et]|cut|rais"
+    r"|reduc|s[eo]l[ld]|b[uo](?:y|ught)|pa[iy]|acquir|cost|spen[dt]|earn|offer|valu|soar|surg)"
 )
+_SHARED_WORDS = 8
+_RARE_BELOW = 4
 
 
-def sources(snli: Sequence[str], squad: Sequence[str]) -> dict[str, tuple[Iterable[str], int]]:
+def sources(data: Path) -> dict[str, tuple[Iterable[Words], int]]:
     """Each kind of text, and how many words to draw from it."""
-    download(_CORPORA, quiet=True)
-    pairs = [pair_of(row) for file in snli for _, row in read_rows(file)]
-    questions = [question_and_passage(entry) for file in squad for _, entry in read_questions(file)]
-    masc = list(_masc_sentences())
+    raw = {
+        name: [line for _, line in read_filled_lines(data / "raw_text" / f"{name}.txt.xz")]
+        for name in _RAW_TEXT
+    }
+    pairs = [pair_of(row) for _, row in read_rows(data / "snli" / "snli_1.0_train_subset.jsonl")]
+    questions = read_questions(data / "squad" / "train_part1.json")
+    examples = read_corpus(data / "propbank_more" / "examples_train.jsonl.xz")
+    figures = (
+        words
+        for words in _sentences(filter(_FIGURES.search, itertools.chain(*raw.values())))
+        if _CHANGES.search(" ".join(words)) and {"$", "£", "%", "percent"}.intersection(words)
+    )
     return {
-        "MASC": ((" ".join(word for word, _ in sentence) for sentence in masc), 500_000),
-        "reviews": (_reviews(), 150_000),
-        "stories": ((corpus.gutenberg.raw(name) for name in _STORIES), 70_000),
-        "short clauses": (_short_clauses(masc), 20_000),
-        "captions": ((premise for premise, _ in pairs), 70_000),
-        "hypotheses": ((hypothesis for _, hypothesis in pairs), 60_000),
-        "Wikipedia": ({passage: None for _, passage in questions}, 270_000),
-        "questions": ((question for question, _ in questions), 60_000),
+        "frame files' examples": ((tuple(example.words) for example in examples), 400_000),
+        "figures": (figures, 130_000),
+        "captions": (_sentences(premise for premise, _ in pairs), 50_000),
+        "hypotheses": (_sentences(hypothesis for _, hypothesis in pairs), 60_000),
+        "questions": (_sentences(question_and_passage(q)[0] for _, q in questions), 40_000),
+    } | {
+        # Three times the words that are needed leave room to prefer rare predicates.
+        name: (_sentences(_sample(raw[name], 3000 * thousands)), 1000 * thousands)
+        for name, thousands in _RAW_TEXT.items()
     }
 
 
 def draw_sentences(
-    sources: dict[str, tuple[Iterable[str], int]], known: Collection[Annotated], scale: float = 1
+    sources: dict[str, tuple[Iterable[Words], int]], held_out: Iterable[Annotated], lexicon: Lexicon
 ) -> list[Words]:
-    """Distinct sentences in random order. None is among the `known` ones, in any spelling."""
+    """Distinct sentences in random order, those with rare predicates first chosen.
+
+    None is a `held_out` sentence, or shares eight words in a row with one.
+    """
     draw = random.Random(0)
-    seen = {squeeze("".join(sentence.words)) for sentence in known}
+    banned = {key for sentence in held_out for key in _passages(sentence.words)}
+    seen: set[str] = set()
+    uses: Counter[str] = Counter()
     chosen = []
-    for name, (texts, share) in sources.items():
-        sentences = [sentence for text in texts for sentence in _sentences(text)]
+    for name, (found, share) in sources.items():
+        sentences = list(found)
         draw.shuffle(sentences)
         count = 0
-        for words in sentences:
-            if count < share * scale and (key := squeeze("".join(words))) not in seen:
-                seen.add(key)
+        for only_rare, words in itertools.product((True, False), sentences):
+            if count >= (share / 2 if only_rare else share):
+                continue
+            hinted = [
+                w.lower() for w, hint in zip(words, lexicon.hints(words), strict=True) if hint
+            ]
+            if only_rare and all(uses[word] >= _RARE_BELOW for word in hinted):
+                continue
+            keys = _passages(words)
+            if keys[0] not in seen and banned.isdisjoint(keys):
+                seen.add(keys[0])
+                uses.update(hinted)
                 chosen.append(words)
                 count += len(words)
-        print(f"{name}: {count:,} words")
+        print(f"{name}: {count:,} words", flush=True)
     draw.shuffle(chosen)
     return chosen
 
 
-def _sentences(text: str) -> Iterator[Words]:
-    words, _ = split_words(text)
-    for start, end in split_sentences(words):
-        if end - start <= _LONGEST_SENTENCE and any(map(str.isalpha, words[start:end])):
-            yield tuple(words[start:end])
+def _passages(words: Iterable[str]) -> list[str]:
+    """The whole sentence and each run of eight words, whatever the case and the punctuation."""
+    parts = re.findall(r"\w+", " ".join(words).casefold().replace(" n't", "n't"))
+    starts = range(len(parts) - _SHARED_WORDS + 1)
+    return ["".join(parts), *("".join(parts[n : n + _SHARED_WORDS]) for n in starts)]
 
 
-def _masc_sentences() -> Iterator[list[tuple[str, str]]]:
-    masc = corpus.masc_tagged
-    for name in masc.fileids():
-        # The treebank's e-mails, those held out included, are Enron's too.
-        is_enron = "email" in masc.categories(name) and "lists-" not in name
-        if not is_enron:
-            yield from masc.tagged_sents(name)
+def _sample(paragraphs: list[str], words: int) -> Iterator[str]:
+    for paragraph in random.Random(0).sample(paragraphs, len(paragraphs)):
+        if words <= 0:
+            return
+        words -= paragraph.count(" ") + 1
+        yield paragraph
 
 
-def _reviews() -> Iterator[str]:
-    for reviews in (corpus.product_reviews_1, corpus.product_reviews_2):
-        for name in reviews.fileids():
-            if name != "README.txt":
-                yield from re.findall("##(.*)", re.sub(r" ' (?=ve|m )", " '", reviews.raw(name)))
-
-
-def _short_clauses(tagged: Iterable[list[tuple[str, str]]]) -> Iterator[str]:
-    """A name and a clause in the past tense. Web text has too few sentences of this plain kind."""
-    draw, names = random.Random(0), corpus.names.words()
-    for sentence in tagged:
-        for clause in _CLAUSE.findall(" ".join(f"{word}_{tag}" for word, tag in sentence)):
-            words = re.sub(r"_\S+", "", clause)
-            yield from (f"{name} {words}." for name in draw.sample(names, 3))
+def _sentences(texts: Iterable[str]) -> Iterator[Words]:
+    for text in texts:
+        words, _ = split_words(text)
+        for start, end in split_sentences(words):
+            if end - start <= _LONGEST_SENTENCE and any(map(str.isalpha, words[start:end])):
+                yield tuple(words[start:end])

@@ -1,13 +1,15 @@
 """The labeler's pretrained transformer and tokenizer, which its archive carries."""
 
 import json
-from typing import Any
+from typing import Any, Optional
 
 import torch
 import transformers
 from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
 
+from allennlp_srl_tc.labeling.adapters import Adapters
+from allennlp_srl_tc.labeling.encoders import PublishedEncoder
 from allennlp_srl_tc.labeling.wordpieces import WINDOW_WORDS, WordPieces
 from allennlp_srl_tc.runtime.archives import carried_folder
 from allennlp_srl_tc.runtime.stacks import OLD_TRANSFORMERS
@@ -26,6 +28,9 @@ class Backbone(FromParams):
     special_tokens : Whether to surround each sentence with tokens such as `[CLS]` and `[SEP]`.
     closing_token : Whether to keep the one that ends a sentence. MiniLM does as well without.
     attention : `eager` exports to ONNX; `sdpa` is quicker on long inputs, where a model has it.
+    adapters : Freezes the transformer, and trains low-rank changes to it.
+    published : With `adapters`, in the place of `pretrained_file`: an encoder that the archive
+        names and does not hold.
     """
 
     def __init__(
@@ -36,8 +41,14 @@ class Backbone(FromParams):
         serialization_dir: str | None = None,
         attention: str = "eager",
         closing_token: bool = True,
+        adapters: Optional[Adapters] = None,
+        published: Optional[PublishedEncoder] = None,
     ) -> None:
         file = carried_folder(serialization_dir) / "backbone.json" if serialization_dir else None
+        if published is not None:
+            if adapters is None or pretrained_file is not None:
+                raise ConfigurationError("'published' needs 'adapters', and no 'pretrained_file'.")
+            pretrained_file, file = str(published.folder(serialization_dir)), None
         if pretrained_file is not None:
             self.transformer = _load_pretrained(pretrained_file, changes or {}, attention)
             tokenizer = transformers.AutoTokenizer.from_pretrained(pretrained_file)
@@ -58,6 +69,9 @@ class Backbone(FromParams):
             raise ConfigurationError(
                 "The backbone needs a 'pretrained_file', such as roberta-base."
             )
+
+        if adapters is not None:
+            adapters.attach(self.transformer, stored=published is None)
 
         # RoBERTa keeps two positions for itself.
         self.max_pieces = self.transformer.config.max_position_embeddings - 2
@@ -84,7 +98,12 @@ def _build(config: Any, attention: str) -> Any:
 
 
 def _load_pretrained(name: str, changes: dict[str, Any], attention: str) -> Any:
-    pretrained = transformers.AutoModel.from_pretrained(name)
+    verbosity = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()  # It warns of the pooler, which is dropped below.
+    try:
+        pretrained = transformers.AutoModel.from_pretrained(name)
+    finally:
+        transformers.logging.set_verbosity(verbosity)
     unknown = [key for key in changes if not hasattr(pretrained.config, key)]
     if unknown:
         raise ConfigurationError(f"{name} has no settings named {unknown}.")

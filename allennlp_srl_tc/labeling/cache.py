@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from allennlp_srl_tc.labeling.frames import Frame
 from allennlp_srl_tc.labeling.labeler import Labeler
@@ -22,7 +23,9 @@ class FrameCache:
         found = self._cache.values(
             self._labeler.identity, sentences, lambda new: self._labeler.frames([*map(Query, new)])
         )
-        return [
-            [Frame(predicate, tuple(map(tuple, spans)), *rest) for predicate, spans, *rest in rows]
-            for rows in found
-        ]
+        return [[_from_json(*frame) for frame in frames] for frames in found]
+
+
+def _from_json(predicate: int, spans: list[Any], *rest: Any) -> Frame:
+    *names, confidences = rest
+    return Frame._make([predicate, tuple(map(tuple, spans)), *names, tuple(confidences)])

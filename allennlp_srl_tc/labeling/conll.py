@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from allennlp_srl_tc.labeling.frames import (
     ADJECTIVE,
     AUXILIARY,
+    AUXILIARY_SENSES,
     NOUN,
     PREDICATE_ROLE,
     VERB,
@@ -14,32 +15,31 @@ from allennlp_srl_tc.labeling.frames import (
     Frame,
     Span,
 )
-from allennlp_srl_tc.text.files import PathLike, error_at, read_lines
+from allennlp_srl_tc.text.files import Lines, PathLike, error_at, read_lines
 
 Block = list[tuple[int, str]]
 
 _NUMBER, _WORD, _PART_OF_SPEECH, _TREE, _LEMMA, _SENSE, _FIRST_ROLES = 2, 3, 4, 5, 6, 7, 11
-_AUXILIARIES = frozenset(["be.03", "do.01", "get.24", "have.01"])
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPE = re.compile("|".join(_BRACKETS) + r"|^/(?=[.?-]$)")
 _CELL = re.compile(r"((?:\([^()*]+)*)\*(\)*)")
 
 
-def read_blocks(path: PathLike) -> Iterator[Block]:
+def blocks_of(lines: Lines) -> Iterator[Block]:
     """The numbered lines of each sentence."""
-    return (block for _, block in _numbered_blocks(path))
+    return (block for _, block in _numbered_blocks(lines))
 
 
 def read_documents(path: PathLike) -> Iterator[list[Block]]:
     """The sentences of each document, which a line `#begin document` opens."""
-    for _, group in itertools.groupby(_numbered_blocks(path), lambda entry: entry[0]):
+    for _, group in itertools.groupby(_numbered_blocks(read_lines(path)), lambda entry: entry[0]):
         yield [block for _, block in group]
 
 
-def _numbered_blocks(path: PathLike) -> Iterator[tuple[int, Block]]:
+def _numbered_blocks(lines: Lines) -> Iterator[tuple[int, Block]]:
     block: Block = []
     document = 0
-    for number, line in read_lines(path):
+    for number, line in lines:
         if line.strip() and not line.lstrip().startswith("#"):
             block.append((number, line))
             continue
@@ -53,7 +53,9 @@ def _numbered_blocks(path: PathLike) -> Iterator[tuple[int, Block]]:
 
 def parse_block(path: PathLike, block: Block) -> Annotated:
     rows = [line.split() for _, line in block]
-    width = max(len(rows[0]), _FIRST_ROLES + 1)
+    if other := _other_format(rows[0]):
+        raise error_at(path, block[0][0], f"this is {other}; expected CoNLL-2012 columns of spans")
+    width = max(len(rows[0]), _FIRST_ROLES)
     for position, ((number, _), row) in enumerate(zip(block, rows, strict=True)):
         if len(row) != width:
             raise error_at(path, number, f"expected {width} CoNLL-2012 columns, got {len(row)}")
@@ -62,7 +64,8 @@ def parse_block(path: PathLike, block: Block) -> Annotated:
             raise error_at(path, number, cause)
 
     frames = []
-    for column in range(_FIRST_ROLES, width - 1):  # The last column is coreference.
+    has_coreference = "*" not in rows[0][-1]  # As its last column, which may be left out.
+    for column in range(_FIRST_ROLES, width - has_coreference):
         spans = _parse_column(path, block, [row[column] for row in rows])
         own = [range(start, end) for role, start, end in spans if role == PREDICATE_ROLE]
         if own:
@@ -75,6 +78,13 @@ def parse_block(path: PathLike, block: Block) -> Annotated:
             raise error_at(path, block[0][0], f"column {column + 1} has roles but no (V*)")
     words = [_ESCAPE.sub(lambda match: _BRACKETS.get(match[0], ""), row[_WORD]) for row in rows]
     return Annotated(words, sorted(frames, key=lambda frame: frame.predicate), _syntax(rows))
+
+
+def _other_format(row: list[str]) -> str | None:
+    """Both number their words from 1 in the first column, and put roles on heads."""
+    if re.fullmatch(r"1(-\d+)?", row[0]) and len(row) >= 10 and "*" not in row[_TREE]:
+        return "CoNLL-2009" if len(row) >= 14 and row[8].isdigit() else "CoNLL-U"
+    return None
 
 
 def _syntax(rows: list[list[str]]) -> list[tuple[str, str, str]]:
@@ -95,7 +105,7 @@ def _frame(predicate: int, spans: tuple[Span, ...], row: list[str]) -> Frame:
     lemma = None if row[_LEMMA] == "-" else row[_LEMMA]
     sense = None if lemma is None or row[_SENSE] == "-" else f"{lemma}.{row[_SENSE]}"
     kind = {"N": NOUN, "J": ADJECTIVE}.get(row[_PART_OF_SPEECH][0], VERB)
-    return Frame(predicate, spans, AUXILIARY if sense in _AUXILIARIES else kind, lemma, sense)
+    return Frame(predicate, spans, AUXILIARY if sense in AUXILIARY_SENSES else kind, lemma, sense)
 
 
 def _parse_column(path: PathLike, block: Block, cells: list[str]) -> tuple[Span, ...]:

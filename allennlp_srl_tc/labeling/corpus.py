@@ -1,9 +1,13 @@
 """Annotated corpora: CoNLL-2012 files, the JSON Lines of `srl-label`, and folders of them."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from allennlp_srl_tc.labeling.conll import parse_block, read_blocks
+from more_itertools import peekable
+
+from allennlp_srl_tc.labeling.conll import blocks_of, parse_block
+from allennlp_srl_tc.labeling.coverage import Coverage, infer_coverage
 from allennlp_srl_tc.labeling.frames import Annotated
 from allennlp_srl_tc.labeling.records import from_record
 from allennlp_srl_tc.text.files import (
@@ -11,29 +15,50 @@ from allennlp_srl_tc.text.files import (
     error_at,
     files_within,
     is_json_lines,
+    json_texts,
     local_path,
     located,
     parse_json_object,
-    read_filled_lines,
+    read_lines,
     require_any,
+    starts_as_json,
     suffix_of,
 )
 
+_SURVEYED_SENTENCES = 2000
+
+Shard = Callable[[Iterable[Any]], Iterable[Any]]
+
 
 def read_corpus(
-    path: PathLike, shard: Callable[[Iterable[Any]], Iterable[Any]] = iter
+    path: PathLike, shard: Shard = iter, coverage: Coverage | None = None
 ) -> Iterator[Annotated]:
-    """Reads every text, or those that `shard` picks before they are parsed."""
-    entries = (
-        (parse, file, entry)
-        for file in _files(path)
-        for read, parse in [
-            (read_filled_lines, _parse_line) if is_json_lines(file) else (read_blocks, parse_block)
-        ]
-        for entry in read(file)
-    )
-    for parse, file, entry in shard(require_any(entries, path, "sentences")):
-        yield parse(file, entry)
+    """Reads every text, or those that `shard` picks before they are parsed.
+
+    Without a `coverage`, it is inferred from the first sentences.
+    """
+    entries = require_any(_entries(path), path, "sentences")
+    for parse, file, entry, inferred in shard(entries):
+        yield (coverage or inferred).applied(parse(file, entry))
+
+
+def _entries(path: PathLike) -> Iterator[tuple[Any, ...]]:
+    """A CoNLL corpus has a small file for each document, so those are surveyed together."""
+    files = _files(path)
+    groups = [[file] for file in files if is_json_lines(file)]
+    for group in [[file for file in files if not is_json_lines(file)], *groups]:
+        entries = (entry for file in group for entry in _entries_of(file))
+        first = list(itertools.islice(entries, _SURVEYED_SENTENCES))
+        coverage = infer_coverage(parse(file, entry) for parse, file, entry in first)
+        yield from ((*entry, coverage) for entry in itertools.chain(first, entries))
+
+
+def _entries_of(file: PathLike) -> Iterator[tuple[Any, ...]]:
+    """Each sentence, unparsed, with its parser and its file."""
+    lines = peekable(read_lines(file))
+    if is_json_lines(file) or starts_as_json(lines):
+        return ((_parse_line, file, entry) for entry in json_texts(file, lines))
+    return ((parse_block, file, block) for block in blocks_of(lines))
 
 
 def _files(path: PathLike) -> list[PathLike]:
@@ -41,6 +66,8 @@ def _files(path: PathLike) -> list[PathLike]:
     if not folder.is_dir():
         return [path]
     files = [file for file in files_within(folder) if suffix_of(file).endswith(("conll", ".jsonl"))]
+    # The parser names CoNLL-U in its refusal.
+    files = files or [file for file in files_within(folder) if suffix_of(file) == ".conllu"]
     if not files:
         raise error_at(path, None, "empty data set: no file name ends in conll or .jsonl")
     return list(files)

@@ -1,21 +1,40 @@
 """From tag scores to spans: Viterbi over words, for a whole batch of predicates at once."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy
-from scipy.special import softmax
+from scipy.special import expit, logit, softmax
 
 from allennlp_srl_tc.labeling.frames import CORE_ROLE, PREDICATE_ROLE, Span, bio_tags
+
+_NEARLY_SURE = 1 - 1e-4
+
+
+class Decoded(NamedTuple):
+    """One frame's spans, and the chance that each is right."""
+
+    spans: tuple[Span, ...]
+    confidences: tuple[float, ...]
 
 
 class TagSet:
     """Numbers the tags as `bio_tags` orders them: 0 is `O`, then the `B-` and the `I-` block.
 
-    Decoding drops an argument if one of its tags, or its end, is less likely than `min_confidence`.
+    Decoding drops an argument whose confidence is under `min_confidence`. That is the probability
+    of its weakest tag or of its end, or else a logistic function of `span_evidence`, whose weights
+    are `calibration`.
     """
 
-    def __init__(self, roles: Sequence[str], min_confidence: float = 0.0) -> None:
-        self._min_confidence = min_confidence
+    confidence_digits = 2
+
+    def __init__(
+        self,
+        roles: Sequence[str],
+        min_confidence: float = 0.0,
+        calibration: Sequence[float] | None = None,
+    ) -> None:
+        self.min_confidence, self.calibration = min_confidence, calibration
         self.roles = sorted({*roles, PREDICATE_ROLE})
         self.tags = bio_tags(self.roles)
         self._begin = {role: number for number, role in enumerate(self.roles, start=1)}
@@ -34,7 +53,7 @@ class TagSet:
 
     def decode(
         self, scores: numpy.ndarray, mask: numpy.ndarray, predicates: numpy.ndarray
-    ) -> list[tuple[Span, ...]]:
+    ) -> list[Decoded]:
         """Valid spans in which `V` starts at the predicate alone and no core role starts twice.
 
         `scores` is (frames, words, tags) and gets overwritten, `mask` is (frames, words), and
@@ -68,7 +87,7 @@ class TagSet:
             better = totals.argmax(axis=0)
             scores[rows], paths[rows] = options[better, each], found[better, each]
 
-    def _spans(self, paths: numpy.ndarray, probabilities: numpy.ndarray) -> list[tuple[Span, ...]]:
+    def _spans(self, paths: numpy.ndarray, probabilities: numpy.ndarray) -> list[Decoded]:
         """Works on all rows laid end to end. No span runs into the next, which starts anew."""
         count, length = paths.shape
         tags, words = paths.ravel(), numpy.arange(paths.size)
@@ -77,14 +96,32 @@ class TagSet:
         weakest = numpy.minimum.reduceat(probabilities[words, tags], breaks)
         begins, ends = tags[breaks], numpy.append(breaks[1:], paths.size)
         goes_on = probabilities[ends % paths.size, begins + len(self.roles)] * (ends % length > 0)
-        confident = numpy.minimum(weakest, 1 - goes_on) >= self._min_confidence
-        kept = (begins > 0) & (confident | (begins == self._begin[PREDICATE_ROLE]))
+        confidences = numpy.minimum(weakest, 1 - goes_on)
+        if self.calibration is not None:
+            is_core = (begins[:, None] == self._core_begins).any(axis=1)
+            confidences = expit(
+                span_evidence(confidences, ends - breaks, is_core) @ self.calibration
+            )
+        is_predicate = begins == self._begin[PREDICATE_ROLE]
+        kept = (begins > 0) & ((confidences >= self.min_confidence) | is_predicate)
 
-        frames: list[list[Span]] = [[] for _ in range(count)]
-        for tag, start, end in numpy.stack([begins, breaks, ends], axis=1)[kept].tolist():
+        frames: list[tuple[list[Span], list[float]]] = [([], []) for _ in range(count)]
+        found = numpy.stack([begins, breaks, ends], axis=1)[kept].tolist()
+        # Further digits would show the rounding of each batch.
+        rounded = confidences[kept].astype(float).round(self.confidence_digits).tolist()
+        for (tag, start, end), confidence in zip(found, rounded, strict=True):
             row, first = divmod(start, length)
-            frames[row].append((self.roles[tag - 1], first, first + end - start))
-        return [tuple(spans) for spans in frames]
+            frames[row][0].append((self.roles[tag - 1], first, first + end - start))
+            frames[row][1].append(confidence)
+        return [Decoded(tuple(spans), tuple(chances)) for spans, chances in frames]
+
+
+def span_evidence(
+    weakest: numpy.ndarray, lengths: numpy.ndarray, is_core: numpy.ndarray
+) -> numpy.ndarray:
+    """What tells whether a span is right, as an array of shape (spans, 4)."""
+    sureness = logit(weakest.clip(1 - _NEARLY_SURE, _NEARLY_SURE))
+    return numpy.stack([sureness, numpy.log(lengths), is_core, numpy.ones(len(lengths))], axis=1)
 
 
 def best_paths(scores: numpy.ndarray) -> numpy.ndarray:

@@ -1,6 +1,5 @@
 """What the labeler needs of a model, and the fast way to run our own."""
 
-import copy
 import itertools
 import os
 from abc import ABC, abstractmethod
@@ -12,12 +11,14 @@ from typing import Any
 import numpy
 import torch
 
+from allennlp_srl_tc.labeling.adapters import merged_copy
 from allennlp_srl_tc.labeling.frames import Frame
+from allennlp_srl_tc.labeling.hyphens import HYPHENS, Joined, hyphenated_runs, widen_verbs
 from allennlp_srl_tc.labeling.model import SrlLabeler
 from allennlp_srl_tc.labeling.pipeline import Pipeline, Query
 from allennlp_srl_tc.labeling.wordpieces import WINDOW_WORDS, collate
-from allennlp_srl_tc.runtime.devices import resolve_device
-from allennlp_srl_tc.runtime.runners import Array, onnx_runner
+from allennlp_srl_tc.runtime.devices import current_gpu, resolve_device
+from allennlp_srl_tc.runtime.runners import Array, onnx_runner, torch_runner
 from allennlp_srl_tc.runtime.streams import length_batches
 
 Label = Callable[[Sequence[Query]], list[list[Frame]]]
@@ -40,10 +41,19 @@ class Engine(ABC):
         self._device = device
         self._started: dict[int, Label] = {}
         self._loading_process = os.getpid()
+        self._chosen: dict[int, torch.device] = {}
+        # A loader's workers are new processes, which do not know their rank's GPU.
+        self._own_gpu = current_gpu()
 
     @property
     def device(self) -> torch.device:
-        return resolve_device(self._device)
+        return self.choose_device()
+
+    def choose_device(self) -> torch.device:
+        """To be called before work goes to a thread, since each has a current GPU of its own."""
+        if os.getpid() not in self._chosen:
+            self._chosen[os.getpid()] = resolve_device(self._device, self._own_gpu)
+        return self._chosen[os.getpid()]
 
     def __call__(self, queries: Sequence[Query]) -> list[list[Frame]]:
         process = os.getpid()
@@ -54,7 +64,7 @@ class Engine(ABC):
         return self._started[process](queries)
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_started": {}}
+        return self.__dict__ | {"_started": {}, "_chosen": {}}
 
     @abstractmethod
     def _start(self, device: torch.device) -> Label:
@@ -76,7 +86,7 @@ class OnePassEngine(Engine):
         if on_cpu:
             pipeline = self._compiled_pipeline()
         else:
-            model = copy.deepcopy(self._model).to(device)
+            model = merged_copy(self._model).to(device)
             model.words.transformer.half()
             pipeline = model.pipeline()
         threads = ThreadPoolExecutor(torch.get_num_threads() if on_cpu else 1)
@@ -87,10 +97,9 @@ class OnePassEngine(Engine):
             @torch.inference_mode()
             def run(batch: list[int]) -> list[list[Frame]]:
                 inputs = collate([pieces[number] for number in batch])
-                encoded = pipeline.words(*inputs)
-                return self._decode(
-                    pipeline, [queries[n] for n in batch], inputs.word_mask, encoded
-                )
+                own = [queries[number] for number in batch]
+                encoded = pipeline.encode([query.words for query in own], inputs)
+                return self._decode(pipeline, own, inputs.word_mask, encoded)
 
             # Padding changes float sums in their last bit, which rounding to int8 magnifies.
             lengths = [len(sentence.ids) for sentence in pieces]
@@ -99,7 +108,33 @@ class OnePassEngine(Engine):
             frames = dict(zip(itertools.chain(*batches), itertools.chain(*results), strict=True))
             return [frames[number] for number in range(len(queries))]
 
-        return label
+        return self._joining_hyphens(label) if self._model.lexicon.joins_hyphens else label
+
+    def _joining_hyphens(self, label: Label) -> Label:
+        """Labels each hyphenated predicate as one word, and gives it one frame."""
+
+        def label_joined(queries: Sequence[Query]) -> list[list[Frame]]:
+            asked, joined = list(queries), {}
+            for number, (words, named) in enumerate(queries):
+                if HYPHENS.isdisjoint(words):
+                    continue
+                # A caller who names a later part of a compound gets that part's own frame.
+                runs = [
+                    (start, end)
+                    for start, end in self._model.lexicon.compounds(words)
+                    if not any(start < predicate < end for predicate in named or ())
+                ]
+                whole = joined[number] = Joined(words, runs)
+                asked[number] = Query(whole.words, named and tuple(whole.places[n] for n in named))
+            results = label(asked)
+            for number, whole in joined.items():
+                frames = results[number]
+                if queries[number].predicates is None:
+                    frames = widen_verbs(frames, hyphenated_runs(whole.words))
+                results[number] = [*map(whole.split, frames)]
+            return results
+
+        return label_joined
 
     def _decode(
         self,
@@ -117,12 +152,14 @@ class OnePassEngine(Engine):
         rows, predicates = numpy.array([0, 0, 1]), numpy.array([0, 2, 1])
         candidates = numpy.zeros((len(rows), 2), numpy.int64)
         examples: dict[str, Any] = {
-            "words": inputs,
-            "roles": (states, inputs.word_mask, rows, predicates),
-            "senses": (states, rows, predicates, candidates),
+            "words": (*inputs, inputs.first_pieces * 0),
+            "senses": (states, rows, predicates, candidates, candidates.copy(), candidates == 0),
         }
+        with torch.no_grad():
+            slots = torch_runner(model.senses)(*examples["senses"])[1]
+        examples["roles"] = (states, inputs.word_mask, rows, predicates, slots)
         runners: dict[str, Any] = {
-            stage: onnx_runner(getattr(model, stage), example, int8_scope="transformer")
+            stage: onnx_runner(getattr(model, stage), example, "transformer", merged_copy)
             for stage, example in examples.items()
         }
         return replace(model.pipeline(), **runners)

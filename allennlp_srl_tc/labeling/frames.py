@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from allennlp_srl_tc.text.files import InputError
 
@@ -13,33 +13,53 @@ from allennlp_srl_tc.text.files import InputError
 Span = tuple[str, int, int]
 
 VERB, NOUN, ADJECTIVE, AUXILIARY = KINDS = ("verb", "noun", "adjective", "auxiliary")
+AUXILIARY_SENSES = frozenset(["be.03", "do.01", "get.24", "have.01"])
 CORE_ROLE = re.compile(r"ARG\d")
 PREDICATE_ROLE = "V"
 PREDICATE_ROLES = (PREDICATE_ROLE, "C-V")
 
 
 class Frame(NamedTuple):
-    """One predicate with its spans, which are in order and include the predicate's own, `V`."""
+    """One predicate with its spans, which are in order and include the predicate's own, `V`.
+
+    From a labeler, `confidences` has the chance that each of the spans is right.
+    """
 
     predicate: int
     spans: tuple[Span, ...]
     kind: str = VERB
     lemma: str | None = None
     sense: str | None = None
+    confidences: tuple[float, ...] = ()
 
     def moved(self, positions: Sequence[int]) -> "Frame":
         """The same frame where word `i` stands at `positions[i]`."""
         spans = [(role, positions[a], positions[b - 1] + 1) for role, a, b in self.spans]
-        return Frame(positions[self.predicate], tuple(spans), self.kind, self.lemma, self.sense)
+        return Frame(positions[self.predicate], tuple(spans), *self[2:])
 
 
 @dataclass(frozen=True)
 class Annotated:
-    """Words with all of their frames and, from a treebank, labels that describe their syntax."""
+    """Words with their frames and, from a treebank, labels that describe their syntax.
+
+    A word without a frame is no predicate of the `annotated_kinds`, unless its position is among
+    the `unannotated`. It may be one of another kind. `None` stands for all kinds.
+    """
 
     words: Sequence[str]
     frames: Sequence[Frame]
     syntax: Sequence[tuple[str, str, str]] = ()
+    annotated_kinds: frozenset[str] | None = None
+    unannotated: frozenset[int] = frozenset()
+
+    def to_json(self) -> dict[str, Any]:
+        """For `evaluate --predictions-output-file`."""
+        return {"words": list(self.words), "frames": [frame._asdict() for frame in self.frames]}
+
+    def rules_out(self, position: int, kind: str) -> bool:
+        """Whether a predicate of this kind at this position would have been annotated."""
+        annotated = self.annotated_kinds is None or kind in self.annotated_kinds
+        return annotated and position not in self.unannotated
 
 
 def check_kinds(kinds: Iterable[str]) -> frozenset[str]:
@@ -63,7 +83,9 @@ def spans_to_tags(spans: Iterable[Span], length: int) -> list[str]:
     return tags
 
 
-def tags_to_spans(tags: Sequence[str]) -> tuple[Span, ...]:
+def tags_to_spans(tags: Sequence[str], lenient: bool = False) -> tuple[Span, ...]:
+    """If `lenient`, a stray `I-` tag starts a span. AllenNLP's SRL predictor leaves some."""
+    openings = ("B-", "I-") if lenient else "B-"
     spans: list[Span] = []
     inside, role, start = "", "", 0
     for position, tag in enumerate((*tags, "O")):
@@ -73,7 +95,7 @@ def tags_to_spans(tags: Sequence[str]) -> tuple[Span, ...]:
             spans.append((role, start, position))
             inside = ""
         if tag != "O":
-            if not (isinstance(tag, str) and tag.startswith("B-") and tag[2:]):
+            if not (isinstance(tag, str) and tag.startswith(openings) and tag[2:]):
                 raise InputError(f"invalid BIO: expected O or a B- tag at {position}, got {tag!r}")
             role, start, inside = tag[2:], position, "I" + tag[1:]
     return tuple(spans)

@@ -9,6 +9,7 @@ from allennlp_srl_tc.labeling.frames import VERB, Frame, check_kinds
 from allennlp_srl_tc.labeling.loading import load_engine
 from allennlp_srl_tc.labeling.pipeline import Query
 from allennlp_srl_tc.labeling.records import Request, Text, to_record, to_request
+from allennlp_srl_tc.runtime.devices import arithmetic_of
 from allennlp_srl_tc.runtime.streams import chunks, one_ahead
 from allennlp_srl_tc.text.files import PathLike, located
 from allennlp_srl_tc.text.sentences import split_sentences, windows
@@ -33,13 +34,22 @@ class Labeler:
 
     @property
     def identity(self) -> str:
-        """The same for labelers that give the same frames. The device sets the precision."""
-        return f"{self.fingerprint}-{self.engine.device.type}"
+        """The same for labelers that give the same frames. The hardware sets how they round."""
+        return f"{self.fingerprint}-{arithmetic_of(self.engine.device)}"
 
     @classmethod
-    def load(cls, archive: PathLike | None = None, device: str | int = "auto") -> "Labeler":
-        """Loads the bundled labeler, or an `srl_labeler`, `srl` or `srl_bert` archive or folder."""
-        return cls(*load_engine(archive, device))
+    def load(
+        cls,
+        archive: PathLike | None = None,
+        device: str | int = "auto",
+        min_confidence: float | None = None,
+    ) -> "Labeler":
+        """Loads `ready://fast`, the default, `ready://accurate`, an archive or a training folder.
+
+        That may hold an `srl_labeler`, `srl` or `srl_bert`. Arguments with less confidence than
+        `min_confidence` are dropped; each labeler has a default of its own.
+        """
+        return cls(*load_engine(archive, device, min_confidence))
 
     def label(self, texts: Iterable[Text], kinds: Iterable[str] | None = None) -> list[JsonDict]:
         """A record for each text: a string, a list of tokens, or a dict as in `srl-label`'s input.
@@ -57,6 +67,7 @@ class Labeler:
             raise TypeError("Expected a list of texts. For a single text, pass [text].")
         chosen = None if kinds is None else check_kinds(kinds)
         batches = chunks(_requests(texts), _WORDS_PER_CHUNK, lambda r: len(r.words) + 1)
+        self.engine.choose_device()
         for requests, results in one_ahead(self.frames, batches):
             for request, frames in zip(requests, results, strict=True):
                 if chosen and request.predicates is None:
@@ -81,7 +92,7 @@ class Labeler:
     def _parts(self, text: Request | Query) -> Iterator[tuple[Query, list[int], range]]:
         """Each window of each sentence, where its words stand, and which predicates are its own."""
         words, named = text.words, set(text.predicates or ())
-        for first, after in split_sentences(words):
+        for first, after in text.sentences if isinstance(text, Request) else split_sentences(words):
             for start, end, own in windows(after - first, self.engine.window_words):
                 owned = range(first + own.start, first + own.stop)
                 # Blank tokens would only confuse the model.

@@ -7,6 +7,7 @@ from typing import Any, Optional
 import numpy
 import torch
 from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder
@@ -16,22 +17,27 @@ from torch.nn.functional import cross_entropy
 
 from allennlp_srl_tc.labeling.backbone import Backbone
 from allennlp_srl_tc.labeling.decoding import TagSet
-from allennlp_srl_tc.labeling.frames import AUXILIARY, KINDS, Annotated, Frame
-from allennlp_srl_tc.labeling.lexicon import Lexicon
-from allennlp_srl_tc.labeling.network import RoleStage, SenseStage, WordStage
+from allennlp_srl_tc.labeling.described_lexicon import DescribedLexicon
+from allennlp_srl_tc.labeling.frames import AUXILIARY, KINDS, VERB, Annotated, Frame
+from allennlp_srl_tc.labeling.hyphens import hyphenated_runs, join_annotated
+from allennlp_srl_tc.labeling.lexicon import FORMS_NAMESPACE, FormLexicon, Lexicon
+from allennlp_srl_tc.labeling.network import RoleStage, WordStage
 from allennlp_srl_tc.labeling.pipeline import Pipeline, Query
-from allennlp_srl_tc.labeling.reader import ROLES_NAMESPACE, SYNTAX_NAMESPACES
+from allennlp_srl_tc.labeling.reader import KINDS_NAMESPACE, ROLES_NAMESPACE, SYNTAX_NAMESPACES
 from allennlp_srl_tc.labeling.scorer import FrameScorer
-from allennlp_srl_tc.labeling.wordpieces import collate, pad
+from allennlp_srl_tc.labeling.senses import DescribedSenseStage, SenseStage
+from allennlp_srl_tc.labeling.wordpieces import collate
 from allennlp_srl_tc.runtime.archives import State, expand_weights
 from allennlp_srl_tc.runtime.runners import torch_runner
+from allennlp_srl_tc.runtime.vocabularies import FixedVocabularyModel
 
 IGNORED = -100
-KINDS_TASK, ROLES_TASK = "kinds", "roles"
+KINDS_TASK, ROLES_TASK, SENSES_TASK = "kinds", "roles", "senses"
+_MEANING_WEIGHT = 0.15
 
 
 @Model.register("srl_labeler")
-class SrlLabeler(Model):
+class SrlLabeler(FixedVocabularyModel):
     """Finds predicates, their senses and their arguments with one pass of its transformer.
 
     Registered as a `Model` with name "srl_labeler".
@@ -42,10 +48,14 @@ class SrlLabeler(Model):
     role_encoder : Reads the sentence once for each predicate, so it should be small.
     word_encoder : Reads the transformer's words once. Its output is joined to them.
     lexicon : The rolesets that each word can have.
-    min_confidence : Arguments with a tag less likely than this are dropped, since most are wrong.
+    min_confidence : Arguments with less confidence than this are dropped, since most are wrong.
+    calibration : Weights that make a confidence the chance of being right. `scripts.calibration`
+        fits them.
     syntax_weight : The weight of a second task, predicting the treebank's parts of speech and
         phrase boundaries. Arguments are phrases, and this teaches those on every word.
     case_noise : The share of training sentences turned to upper or lower case.
+    hyphen_noise : The share of training sentences whose hyphenated words are left whole, as some
+        tokenizers leave them.
     """
 
     default_predictor = "srl_labeler"
@@ -56,30 +66,46 @@ class SrlLabeler(Model):
         backbone: Backbone,
         role_encoder: Seq2SeqEncoder,
         word_encoder: Optional[Seq2SeqEncoder] = None,
-        lexicon: Lazy[Lexicon] = Lazy(Lexicon),  # noqa: B008
+        lexicon: Lazy[Lexicon] = Lazy(FormLexicon),  # noqa: B008
         dropout: float = 0.1,
         min_confidence: float = 0.4,
+        calibration: list[float] | None = None,
         syntax_weight: float = 0.0,
         case_noise: float = 0.0,
+        hyphen_noise: float = 0.0,
         initializer: Optional[InitializerApplicator] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
         self.wordpieces = backbone.wordpieces
         self.tag_set = TagSet(
-            [*vocab.get_token_to_index_vocabulary(ROLES_NAMESPACE)], min_confidence
+            [*vocab.get_token_to_index_vocabulary(ROLES_NAMESPACE)], min_confidence, calibration
         )
         self.lexicon = lexicon.construct(vocab=vocab)
-        self.words = WordStage(backbone.transformer, word_encoder, dropout)
-        self.roles = RoleStage(self.words.width, role_encoder, len(self.tag_set.tags), dropout)
-        self.senses = SenseStage(self.words.width, len(self.lexicon.senses))
+        known = self.lexicon.descriptions if isinstance(self.lexicon, DescribedLexicon) else None
+        self.words = WordStage(backbone.transformer, word_encoder, dropout, known is not None)
+        width, slot_width = self.words.width, 0 if known is None else DescribedSenseStage.slot_width
+        self.roles = RoleStage(width, role_encoder, self.tag_set.tags, dropout, slot_width)
+        self.senses = (
+            SenseStage(width, len(self.lexicon.senses))
+            if known is None
+            else DescribedSenseStage(width, known)
+        )
+        annotated = vocab.get_token_to_index_vocabulary(KINDS_NAMESPACE) or KINDS
+        self._learned_kinds = [kind for kind in KINDS if kind in annotated]
+        if not self._learned_kinds:
+            raise ConfigurationError(
+                "The training data annotates only chosen predicates, so nothing shows which words "
+                "are none. Add a fully annotated corpus, or set the reader's annotated_kinds."
+            )
         self._syntax_weight = syntax_weight
         self.syntax = torch.nn.ModuleList(
             torch.nn.Linear(self.words.width, vocab.get_vocab_size(namespace))
             for namespace in SYNTAX_NAMESPACES
             if syntax_weight and vocab.get_vocab_size(namespace)
         )
-        self._case_noise = case_noise
+        self.fix_namespaces([ROLES_NAMESPACE, FORMS_NAMESPACE, KINDS_NAMESPACE, *SYNTAX_NAMESPACES])
+        self._case_noise, self._hyphen_noise = case_noise, hyphen_noise
         self._gold_predicates = FrameScorer()
         self._own_predicates = FrameScorer()
         if initializer is not None:
@@ -92,20 +118,21 @@ class SrlLabeler(Model):
 
     @overrides(check_signature=False)
     def forward(self, sentences: list[Annotated]) -> dict[str, Any]:
-        """Returns the `loss` and, outside training, the `frames` found in each sentence."""
+        """Returns the `loss` and, outside training, the `words` and `frames` of each sentence."""
         pipeline = self.pipeline()
+        sentences = [self._joined(sentence) for sentence in sentences]
         inputs = collate([self.wordpieces.split(self._recased(s.words)) for s in sentences])
-        encoded: Any = pipeline.words(*inputs)
+        encoded: Any = pipeline.encode([sentence.words for sentence in sentences], inputs)
         loss = self._loss(pipeline, sentences, inputs.word_mask, *encoded)
         loss += self._syntax_weight * self._syntax_loss(sentences, encoded[0])
         output: dict[str, Any] = {"loss": loss / int(inputs.word_mask.sum())}
         if not self.training:
-            gold = [sentence.frames for sentence in sentences]
             named = [Query(tuple(s.words), tuple(f.predicate for f in s.frames)) for s in sentences]
-            self._gold_predicates(pipeline.frames(named, inputs.word_mask, encoded), gold)
+            self._gold_predicates(pipeline.frames(named, inputs.word_mask, encoded), sentences)
             unnamed = [Query(query.words) for query in named]
+            output["words"] = [list(query.words) for query in named]
             output["frames"] = pipeline.frames(unnamed, inputs.word_mask, encoded)
-            self._own_predicates(output["frames"], gold)
+            self._own_predicates(output["frames"], sentences)
         return output
 
     @overrides
@@ -123,6 +150,11 @@ class SrlLabeler(Model):
     @overrides(check_signature=False)
     def load_state_dict(self, state_dict: State, strict: bool = True) -> Any:
         return super().load_state_dict(expand_weights(state_dict), strict)
+
+    def _joined(self, sentence: Annotated) -> Annotated:
+        noisy = self.training and self._hyphen_noise and random.random() < self._hyphen_noise
+        find_runs = hyphenated_runs if noisy else self.lexicon.compounds
+        return join_annotated(sentence, find_runs(sentence.words))
 
     def _recased(self, words: Sequence[str]) -> Sequence[str]:
         if self.training and random.random() < self._case_noise:
@@ -150,29 +182,53 @@ class SrlLabeler(Model):
     ) -> torch.Tensor:
         """The negative log-likelihood of the kinds, the tags and the senses, summed."""
         frames = [(row, frame) for row, s in enumerate(sentences) for frame in s.frames]
-        kinds = numpy.where(word_mask, 0, IGNORED)
-        kinds[_locate(frames)] = [1 + KINDS.index(frame.kind) for _, frame in frames]
-        loss = self._task_loss(KINDS_TASK, sentences, kind_scores, kinds)
+        loss = self._kind_loss(sentences, kind_scores)
 
         # Distributed training needs every stage to run, so an ignored frame is always added.
-        spare = [(0, Frame(0, ()))]
-        full = [entry for entry in frames if entry[1].kind != AUXILIARY] + spare
-        rows, predicates = _locate(full)
-        tags = self.tag_set.encode([frame.spans for _, frame in full], word_mask.shape[1])
-        tags[~word_mask[rows]] = tags[-1] = IGNORED
-        tag_scores = pipeline.roles(states, word_mask, rows, predicates)[0]
-        loss += self._task_loss(ROLES_TASK, sentences, tag_scores, tags)
-
-        options, answers = [], []
+        rows, predicates = _locate([*frames, (0, Frame(0, ()))])
+        options, senses, answers = [], [], []
         for row, frame in frames:
-            allowed = self.lexicon.candidates(sentences[row].words[frame.predicate], frame.kind)
-            sense = self.lexicon.sense_numbers.get(frame.sense or "")
-            options.append(allowed)
-            answers.append(allowed.index(sense) if sense in allowed else IGNORED)
-        candidates, mask = pad([*options, []])
-        scores: Any = pipeline.senses(states, *_locate(frames + spare), candidates)[0]
-        scores = scores.masked_fill(~torch.as_tensor(mask, device=scores.device), -1e4)
-        return loss + _summed_entropy(scores, numpy.array([*answers, IGNORED]))
+            options.append(
+                self.lexicon.candidates(sentences[row].words, frame.predicate, frame.kind)
+            )
+            allowed = [candidate.sense for candidate in options[-1]]
+            senses.append(self.lexicon.sense_numbers.get(frame.sense or "", IGNORED))
+            answers.append(allowed.index(senses[-1]) if senses[-1] in allowed else IGNORED)
+        scores, slots = pipeline.score_senses(states, rows, predicates, [*options, []])
+        loss += self._task_loss(SENSES_TASK, sentences, scores, numpy.array([*answers, IGNORED]))
+        if isinstance(self.senses, DescribedSenseStage):
+            every = self.senses.score_every_meaning(states[rows, predicates])
+            loss += _MEANING_WEIGHT * _summed_entropy(every, numpy.array([*senses, IGNORED]))
+
+        full = [n for n, (_, frame) in enumerate(frames) if frame.kind != AUXILIARY]
+        tags = self.tag_set.encode([*(frames[n][1].spans for n in full), ()], word_mask.shape[1])
+        full.append(len(frames))
+        tags[~word_mask[rows[full]]] = tags[-1] = IGNORED
+        tag_scores = pipeline.roles(states, word_mask, rows[full], predicates[full], slots[full])[0]
+        return loss + self._task_loss(ROLES_TASK, sentences, tag_scores, tags)
+
+    def _kind_loss(self, sentences: Sequence[Annotated], scores: torch.Tensor) -> torch.Tensor:
+        """Minus the log of the probability that each word has one of the classes left open to it.
+
+        A kind that no corpus annotates is never open, since nothing would limit its use.
+        """
+        is_open = numpy.ones(scores.shape, bool)
+        for classes, sentence in zip(is_open, sentences, strict=True):
+            own = classes[: len(sentence.words), 1:]
+            own[:] = [k in self._learned_kinds and not sentence.rules_out(-1, k) for k in KINDS]
+            own[list(sentence.unannotated)] = True
+            for frame in sentence.frames:
+                classes[frame.predicate] = [False, *self._kinds_of(sentence, frame)]
+        closed = torch.as_tensor(~is_open, device=scores.device)
+        return (scores.logsumexp(2) - scores.masked_fill(closed, -torch.inf).logsumexp(2)).sum()
+
+    def _kinds_of(self, sentence: Annotated, frame: Frame) -> list[bool]:
+        """Lists of chosen predicates seldom give kinds, and `verb` is then only the default."""
+        if sentence.annotated_kinds == frozenset() and frame.kind == VERB:
+            [hint] = self.lexicon.hints([sentence.words[frame.predicate]])
+            if hint:
+                return [bool(hint >> bit & 1) for bit in range(len(KINDS))]
+        return [kind == frame.kind for kind in KINDS]
 
     def _task_loss(
         self, task: str, sentences: Sequence[Annotated], scores: Any, targets: numpy.ndarray

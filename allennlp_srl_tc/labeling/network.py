@@ -1,23 +1,26 @@
 """The one-pass network, in three stages, since what the first finds decides the others' input.
 
-These modules are its only definition: training runs them, and the CPU runtime is traced from them.
+These modules and those of `senses.py` are its only definition:
+ training runs them, and the CPU runtime is traced from them.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 from allennlp.modules import Seq2SeqEncoder
 from torch import Tensor, nn
 
+from allennlp_srl_tc.labeling.described_lexicon import HINTS
+from allennlp_srl_tc.labeling.frame_files import NUMBERED_ROLES
 from allennlp_srl_tc.labeling.frames import KINDS
 from allennlp_srl_tc.labeling.packing import PACKABLE_MODELS, run_packed
 from allennlp_srl_tc.runtime.devices import bfloat16_if
 
 _FARTHEST_DISTANCE = 16
-_SENSE_WIDTH = 64
 
 
-def _pick(states: Tensor, rows: Tensor, positions: Tensor) -> Tensor:
+def pick(states: Tensor, rows: Tensor, positions: Tensor) -> Tensor:
     """`states[rows, positions]`, in the form that is quick both backwards and in ONNX."""
     return nn.functional.embedding(rows * states.size(1) + positions, states.flatten(0, 1))
 
@@ -25,22 +28,35 @@ def _pick(states: Tensor, rows: Tensor, positions: Tensor) -> Tensor:
 class WordStage(nn.Module):
     """Encodes each sentence once, and scores each word as no predicate or as one of `KINDS`."""
 
-    def __init__(self, transformer: Any, encoder: Seq2SeqEncoder | None, dropout: float) -> None:
+    def __init__(
+        self, transformer: Any, encoder: Seq2SeqEncoder | None, dropout: float, hinted: bool
+    ) -> None:
         super().__init__()
         self.transformer = transformer
         self.encoder = encoder
         self.dropout = nn.Dropout(dropout)
         self.width = transformer.config.hidden_size + (encoder.get_output_dim() if encoder else 0)
         self.kinds = nn.Linear(self.width, 1 + len(KINDS))
+        self.hints = nn.Embedding(HINTS, transformer.config.hidden_size) if hinted else None
+        if self.hints is not None:
+            nn.init.normal_(self.hints.weight, std=0.1)
 
     def forward(
-        self, piece_ids: Tensor, piece_mask: Tensor, first: Tensor, last: Tensor, word_mask: Tensor
+        self,
+        piece_ids: Tensor,
+        piece_mask: Tensor,
+        first: Tensor,
+        last: Tensor,
+        word_mask: Tensor,
+        hints: Tensor,
     ) -> tuple[Tensor, Tensor]:
         """Returns states (sentences, words, width) and scores (sentences, words, 1 + kinds)."""
         pieces = self._encode_pieces(piece_ids, piece_mask)
         rows = torch.arange(pieces.size(0), device=pieces.device).unsqueeze(1)
         # The last piece holds the inflection.
-        states = self.dropout((_pick(pieces, rows, first) + _pick(pieces, rows, last)) / 2)
+        states = self.dropout((pick(pieces, rows, first) + pick(pieces, rows, last)) / 2)
+        if self.hints is not None:
+            states = states + self.hints(hints)
         if self.encoder is not None:
             states = torch.cat([states, self.dropout(self.encoder(states, word_mask))], dim=2)
         return states, self.kinds(states)
@@ -56,7 +72,14 @@ class WordStage(nn.Module):
 class RoleStage(nn.Module):
     """Scores the tags of every word, once for each predicate."""
 
-    def __init__(self, width: int, encoder: Seq2SeqEncoder, tags: int, dropout: float) -> None:
+    def __init__(
+        self,
+        width: int,
+        encoder: Seq2SeqEncoder,
+        tags: Sequence[str],
+        dropout: float,
+        slot_width: int,
+    ) -> None:
         super().__init__()
         inner = encoder.get_input_dim()
         self.word = nn.Linear(width, inner)
@@ -67,33 +90,42 @@ class RoleStage(nn.Module):
         self.norm = nn.LayerNorm(inner)
         self.encoder = encoder
         self.dropout = nn.Dropout(dropout)
-        self.tags = nn.Linear(encoder.get_output_dim(), tags)
+        self.tags = nn.Linear(encoder.get_output_dim(), len(tags))
+        self.slots = (
+            _Slots(slot_width, inner, encoder.get_output_dim(), tags) if slot_width else None
+        )
 
     def forward(
-        self, states: Tensor, word_mask: Tensor, rows: Tensor, predicates: Tensor
+        self, states: Tensor, word_mask: Tensor, rows: Tensor, predicates: Tensor, slots: Tensor
     ) -> tuple[Tensor]:
-        """`rows` and `predicates` locate each predicate. Returns (predicates, words, tags)."""
-        predicate = _pick(states, rows, predicates).unsqueeze(1)
+        """`rows` and `predicates` locate each predicate, and `slots` are from the sense stage.
+
+        Returns (predicates, words, tags).
+        """
+        predicate = pick(states, rows, predicates).unsqueeze(1)
         distances = torch.arange(states.size(1), device=states.device) - predicates.unsqueeze(1)
         distances = distances.clamp(-_FARTHEST_DISTANCE, _FARTHEST_DISTANCE) + _FARTHEST_DISTANCE
+        shift = self.shift(predicate)
+        if self.slots is not None:
+            shift = shift + self.slots.summary(slots.flatten(1)).unsqueeze(1)
         pairs = self.word(states).index_select(0, rows) * (1 + self.gate(predicate))
-        pairs = self.norm(pairs + self.shift(predicate) + self.distance(distances))
-        encoded = self.encoder(pairs, word_mask.index_select(0, rows))
-        return (self.tags(self.dropout(encoded)),)
+        pairs = self.norm(pairs + shift + self.distance(distances))
+        encoded = self.dropout(self.encoder(pairs, word_mask.index_select(0, rows)))
+        scores = self.tags(encoded)
+        return (scores if self.slots is None else scores + self.slots(encoded, slots),)
 
 
-class SenseStage(nn.Module):
-    """Scores the rolesets that each predicate's word allows."""
+class _Slots(nn.Module):
+    """Scores how well each word fills what `ARG0` to `ARG5` mean for this predicate."""
 
-    def __init__(self, width: int, senses: int) -> None:
+    tags_of_roles: Tensor
+
+    def __init__(self, width: int, inner: int, encoded: int, tags: Sequence[str]) -> None:
         super().__init__()
-        self.query = nn.Linear(width, _SENSE_WIDTH)
-        self.senses = nn.Embedding(max(senses, 1), _SENSE_WIDTH)
-        nn.init.zeros_(self.senses.weight)  # Rolesets never seen tie, and the first one wins.
+        self.summary = nn.Linear(NUMBERED_ROLES * width, inner)
+        self.filler = nn.Linear(encoded, width)
+        owned = [[tag.endswith(f"ARG{n}") for tag in tags] for n in range(NUMBERED_ROLES)]
+        self.register_buffer("tags_of_roles", torch.tensor(owned) / width**0.5, persistent=False)
 
-    def forward(
-        self, states: Tensor, rows: Tensor, predicates: Tensor, candidates: Tensor
-    ) -> tuple[Tensor]:
-        """Returns a score for each entry of `candidates`, which is (predicates, candidates)."""
-        query = self.query(_pick(states, rows, predicates))
-        return ((self.senses(candidates) * query.unsqueeze(1)).sum(dim=2),)
+    def forward(self, encoded: Tensor, slots: Tensor) -> Tensor:
+        return self.filler(encoded) @ slots.transpose(1, 2) @ self.tags_of_roles

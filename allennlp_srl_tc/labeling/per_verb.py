@@ -14,9 +14,9 @@ from allennlp.models.archival import Archive
 from allennlp.nn.util import move_to_device
 from spacy.tokens import Doc
 
-from allennlp_srl_tc.labeling.decoding import TagSet
+from allennlp_srl_tc.labeling.decoding import Decoded, TagSet
 from allennlp_srl_tc.labeling.engine import Engine, Label
-from allennlp_srl_tc.labeling.frames import ADJECTIVE, AUXILIARY, NOUN, VERB, Frame, Span
+from allennlp_srl_tc.labeling.frames import ADJECTIVE, AUXILIARY, NOUN, VERB, Frame
 from allennlp_srl_tc.labeling.pipeline import Query
 from allennlp_srl_tc.text.words import plain
 
@@ -34,7 +34,7 @@ class PerVerbEngine(Engine):
 
     window_words = 150
 
-    def __init__(self, archive: Archive, device: str | int) -> None:
+    def __init__(self, archive: Archive, device: str | int, min_confidence: float) -> None:
         super().__init__(device)
         if not spacy.util.is_package(SPACY_MODEL):
             raise ConfigurationError(
@@ -44,7 +44,7 @@ class PerVerbEngine(Engine):
         self._model = archive.model.eval()
         self._reader: Any = archive.validation_dataset_reader
         labels = self._model.vocab.get_token_to_index_vocabulary("labels")
-        self._tag_set = TagSet([label[2:] for label in labels if label != "O"])
+        self._tag_set = TagSet([label[2:] for label in labels if label != "O"], min_confidence)
         self._columns = numpy.array([labels.get(tag, -1) for tag in self._tag_set.tags])
         self.roles = self._tag_set.roles
 
@@ -57,8 +57,8 @@ class PerVerbEngine(Engine):
             for batch in lazy_groups_of(verbs, _BATCH_SIZE):
                 instances = [self._instance(queries[row].words, f.predicate) for row, f in batch]
                 decoded = self._decode(model, instances, device)
-                for (row, frame), spans in zip(batch, decoded, strict=True):
-                    frames[row].append(frame._replace(spans=spans))
+                for (row, frame), found in zip(batch, decoded, strict=True):
+                    frames[row].append(frame._replace(**found._asdict()))
             return frames
 
         return label
@@ -87,7 +87,7 @@ class PerVerbEngine(Engine):
     @torch.no_grad()
     def _decode(
         self, model: Any, instances: list[Instance], device: torch.device
-    ) -> Iterator[tuple[Span, ...]]:
+    ) -> Iterator[Decoded]:
         batch = Batch(instances)
         batch.index_instances(model.vocab)
         inputs = move_to_device(batch.as_tensor_dict(), device)

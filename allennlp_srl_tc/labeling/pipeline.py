@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy
 
-from allennlp_srl_tc.labeling.decoding import TagSet
-from allennlp_srl_tc.labeling.frames import AUXILIARY, KINDS, PREDICATE_ROLE, PREDICATE_ROLES, Frame
-from allennlp_srl_tc.labeling.lexicon import Lexicon, lemma_of
-from allennlp_srl_tc.labeling.wordpieces import pad
+from allennlp_srl_tc.labeling.decoding import Decoded, TagSet
+from allennlp_srl_tc.labeling.frames import AUXILIARY, KINDS, PREDICATE_ROLE, Frame
+from allennlp_srl_tc.labeling.lexicon import Candidate, Lexicon, lemma_of
+from allennlp_srl_tc.labeling.wordpieces import EncoderInput, pad
 from allennlp_srl_tc.runtime.runners import Array, Runner, as_numpy
 
 
@@ -30,6 +30,22 @@ class Pipeline:
     tag_set: TagSet
     lexicon: Lexicon
 
+    def encode(self, sentences: Sequence[Sequence[str]], inputs: EncoderInput) -> Sequence[Array]:
+        """Runs the `words` stage on these sentences, whose pieces are `inputs`."""
+        return self.words(*inputs, pad([self.lexicon.hints(words) for words in sentences])[0])
+
+    def score_senses(
+        self,
+        states: Array,
+        rows: numpy.ndarray,
+        predicates: numpy.ndarray,
+        candidates: Sequence[Sequence[Candidate]],
+    ) -> Sequence[Array]:
+        """Runs the `senses` stage, which gives scores, and the slots for the `roles` stage."""
+        senses, mask = pad([[candidate.sense for candidate in own] for own in candidates])
+        fits, _ = pad([[candidate.fit for candidate in own] for own in candidates])
+        return self.senses(states, rows, predicates, senses, fits, mask)
+
     def frames(
         self, queries: Sequence[Query], word_mask: numpy.ndarray, encoded: Sequence[Array]
     ) -> list[list[Frame]]:
@@ -41,31 +57,30 @@ class Pipeline:
             return frames
         kinds = kind_scores[rows, predicates, 1:].argmax(axis=1)
         found = [
-            (row, predicate, queries[row].words[predicate], KINDS[kind])
+            (row, predicate, KINDS[kind])
             for row, predicate, kind in numpy.stack([rows, predicates, kinds], axis=1).tolist()
         ]
-        candidates, _ = pad([self.lexicon.candidates(word, kind) for _, _, word, kind in found])
-        sense_scores = as_numpy(self.senses(states, rows, predicates, candidates)[0]).tolist()
+        candidates = [self.lexicon.candidates(queries[r].words, p, kind) for r, p, kind in found]
+        sense_scores, slots = self.score_senses(states, rows, predicates, candidates)
 
         # Auxiliaries take no arguments, and skipping them saves much of the role stage.
-        full = kinds != KINDS.index(AUXILIARY)
+        full = numpy.flatnonzero(kinds != KINDS.index(AUXILIARY))
         decoded = []
-        if full.any():
-            scores = as_numpy(self.roles(states, word_mask, rows[full], predicates[full])[0])
-            decoded = self.tag_set.decode(scores, word_mask[rows[full]], predicates[full])
+        if len(full):
+            rows, predicates = rows[full], predicates[full]
+            scores = as_numpy(self.roles(states, word_mask, rows, predicates, slots[full])[0])
+            decoded = self.tag_set.decode(scores, word_mask[rows], predicates)
 
         remaining = iter(decoded)
-        for (row, predicate, word, kind), candidate_scores in zip(found, sense_scores, strict=True):
-            alone = ((PREDICATE_ROLE, predicate, predicate + 1),)
-            spans = alone if kind == AUXILIARY else next(remaining)
-            particles = [
-                particle
-                for role, start, end in spans
-                if role in PREDICATE_ROLES
-                for particle in queries[row].words[start + (start == predicate) : end]
-            ]
-            sense = self.lexicon.choose(word, kind, candidate_scores, particles)
-            frames[row].append(Frame(predicate, spans, kind, lemma_of(sense), sense))
+        entries = zip(found, candidates, as_numpy(sense_scores).tolist(), strict=True)
+        for (row, predicate, kind), options, option_scores in entries:
+            if kind == AUXILIARY:
+                spans, confidences = Decoded(((PREDICATE_ROLE, predicate, predicate + 1),), (1.0,))
+            else:
+                spans, confidences = next(remaining)
+            scored = list(zip(options, option_scores, strict=False))
+            sense = self.lexicon.choose(queries[row].words, Frame(predicate, spans, kind), scored)
+            frames[row].append(Frame(predicate, spans, kind, lemma_of(sense), sense, confidences))
         return frames
 
 

@@ -1,16 +1,21 @@
 """The labeler behind `allennlp predict`."""
 
 import copy
+import itertools
+from typing import Any
 
 from allennlp.common.util import JsonDict
 from allennlp.data import DatasetReader, Instance
 from allennlp.predictors import Predictor
+from allennlp_models.structured_prediction.predictors import SemanticRoleLabelerPredictor
 from overrides import overrides
 
 from allennlp_srl_tc.labeling.engine import OnePassEngine
+from allennlp_srl_tc.labeling.frames import check_kinds
 from allennlp_srl_tc.labeling.labeler import Labeler
 from allennlp_srl_tc.labeling.model import SrlLabeler
 from allennlp_srl_tc.labeling.records import to_request
+from allennlp_srl_tc.text.files import InputError
 from allennlp_srl_tc.text.prediction import RecordPredictor
 
 
@@ -37,12 +42,34 @@ class SrlLabelerPredictor(RecordPredictor):
     @overrides
     def check_record(self, record: JsonDict) -> None:
         to_request(record)
+        _kinds_of(record)
 
     @overrides
     def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
-        return self._labeler.label(inputs)
+        """A record's `kinds` chooses predicates, as in `Labeler.label`."""
+        runs = itertools.groupby(inputs, _kinds_of)
+        return [answer for kinds, run in runs for answer in self._labeler.label(run, kinds)]
 
     @overrides
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
         sentences = [instance["sentences"].metadata for instance in instances]  # type: ignore[attr-defined]
         return self._labeler.label([sentence.words for sentence in sentences])
+
+
+@Predictor.register("semantic_role_labeling", exist_ok=True)
+class AnyLabelerPredictor(SemanticRoleLabelerPredictor):
+    """allennlp-models' SRL predictor, which hands an `srl_labeler` over to its own."""
+
+    def __new__(
+        cls, model: Any = None, dataset_reader: Any = None, *args: Any, **kwargs: Any
+    ) -> Any:
+        if isinstance(model, SrlLabeler):
+            return SrlLabelerPredictor(model, dataset_reader)
+        return super().__new__(cls)
+
+
+def _kinds_of(record: JsonDict) -> frozenset[str] | None:
+    kinds = record.get("kinds")
+    if not isinstance(kinds, str | list | tuple | None):
+        raise InputError(f"expected 'kinds' to be a list, got {kinds!r:.40}")
+    return None if kinds is None else check_kinds(kinds)

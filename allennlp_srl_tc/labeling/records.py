@@ -1,7 +1,9 @@
 """The JSON that goes into the labeler and the JSON that comes out."""
 
+import itertools
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from allennlp.common.util import JsonDict
@@ -13,14 +15,16 @@ from allennlp_srl_tc.labeling.frames import (
     VERB,
     Annotated,
     Frame,
+    check_kinds,
     choose_spans,
     spans_to_tags,
     tags_to_spans,
 )
+from allennlp_srl_tc.labeling.hyphens import hyphenated_runs
 from allennlp_srl_tc.text.files import InputError
 from allennlp_srl_tc.text.records import whole_number
 from allennlp_srl_tc.text.sentences import split_sentences
-from allennlp_srl_tc.text.words import Offsets, split_words
+from allennlp_srl_tc.text.words import Offsets, paragraph_starts, split_words
 
 # Each predicate has a tag for each word of the text, so a record grows with the square of it.
 MAX_RECORD_WORDS = 20_000
@@ -35,6 +39,10 @@ class Request:
     offsets: Sequence[Offsets]
     predicates: tuple[int, ...] | None
     given: Mapping[str, Any]
+
+    @cached_property
+    def sentences(self) -> list[tuple[int, int]]:
+        return split_sentences(self.words, paragraph_starts(self.text, self.offsets))
 
 
 Text = str | Sequence[str] | Mapping[str, Any] | Request
@@ -78,7 +86,7 @@ def to_request(item: Text) -> Request:
 
 def to_record(request: Request, frames: Sequence[Frame], competing: Collection[str]) -> JsonDict:
     words = request.words
-    chosen = choose_spans(frames, split_sentences(words), competing)
+    chosen = choose_spans(frames, request.sentences, competing)
     record = {
         "words": list(words),
         "offsets": list(map(list, request.offsets)),
@@ -105,29 +113,50 @@ def from_record(record: JsonDict) -> Annotated:
         tags = verb.get("tags") if isinstance(verb, dict) else None
         if not isinstance(tags, list) or len(tags) != len(words):
             raise InputError(f"expected each verb to have {len(words)} 'tags', one for each word")
-        spans = tags_to_spans(tags)
+        spans = tags_to_spans(tags, lenient=True)
         own = (start for role, start, _ in spans if role == PREDICATE_ROLE)
-        predicate = _word_index(verb["index"] if "index" in verb else next(own, None), words)
+        spelled = (n for n, word in enumerate(words) if word == verb.get("verb"))
+        index = verb["index"] if "index" in verb else next(itertools.chain(own, spelled), None)
+        predicate = _word_index(index, words)
         kind = verb.get("kind", VERB)
         if kind not in KINDS:
             raise InputError(f"expected a 'kind' among {', '.join(KINDS)}, got {kind!r}")
         frames.append(Frame(predicate, spans, kind, verb.get("lemma"), verb.get("sense")))
-    return Annotated(words, frames)
+    unannotated = record.get("unannotated_verbs", [])
+    if not isinstance(unannotated, list):
+        raise InputError(f"expected 'unannotated_verbs' to be a list, got {unannotated!r:.40}")
+    positions = frozenset(_word_index(index, words) for index in unannotated)
+    return Annotated(words, frames, (), _annotated_kinds(record), positions)
+
+
+def _annotated_kinds(record: JsonDict) -> frozenset[str] | None:
+    kinds = record.get("annotated_kinds")
+    if kinds is None:  # The labeler looks for no predicates beside those that a caller names.
+        return None if record.get("predicates") is None else frozenset()
+    if not isinstance(kinds, list | str):
+        raise InputError(f"expected 'annotated_kinds' to be a list, got {kinds!r:.40}")
+    return check_kinds(kinds) if kinds else frozenset()
 
 
 def _describe(request: Request, frame: Frame) -> JsonDict:
     words, offsets = request.words, request.offsets
     bracketed = list(words)
     arguments = []
-    for role, first, after in frame.spans:
+    verb = words[frame.predicate]
+    for (role, first, after), confidence in zip(frame.spans, frame.confidences, strict=True):
         bracketed[first] = f"[{role}: {bracketed[first]}"
         bracketed[after - 1] += "]"
         if role not in PREDICATE_ROLES:
             start, end = offsets[first][0], offsets[after - 1][1]
             text = request.text[start:end]
-            arguments.append({"role": role, "text": text, "start": start, "end": end})
+            arguments.append(
+                {"role": role, "text": text, "start": start, "end": end, "confidence": confidence}
+            )
+        elif first == frame.predicate and after - first > 2:
+            runs = hyphenated_runs(words[first:after])
+            verb = "".join(words[first : first + dict(runs).get(0, 1)])
     return {
-        "verb": words[frame.predicate],
+        "verb": verb,
         "index": frame.predicate,
         "kind": frame.kind,
         "lemma": frame.lemma,

@@ -1,20 +1,22 @@
 """Span scores that agree with CoNLL-2005's `srl-eval.pl`, and scores of predicates and senses."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from allennlp.nn.util import dist_reduce_sum
 from allennlp.training.metrics import Metric
 from overrides import overrides
 
-from allennlp_srl_tc.labeling.frames import PREDICATE_ROLE, Frame, Span
+from allennlp_srl_tc.labeling.frames import PREDICATE_ROLE, PREDICATE_ROLES, Annotated, Frame, Span
 
 Argument = tuple[int, str, tuple[tuple[int, int], ...]]
 
+_UNDECIDED = ".XX"
+_PUNCTUATION = ",.;:!?-–—\"'`“”‘’"
 _COUNTS = [
     f"{unit}_{count}" for unit in ("span", "predicate") for count in ("right", "given", "gold")
-] + ["sense_right"]
+] + ["sense_right", "sense_gold"]
 
 
 def arguments_of(predicate: int, spans: Iterable[Span]) -> set[Argument]:
@@ -30,6 +32,31 @@ def arguments_of(predicate: int, spans: Iterable[Span]) -> set[Argument]:
     return {(predicate, role, tuple(parts)) for role, parts in arguments if role != PREDICATE_ROLE}
 
 
+def judged(frames: Iterable[Frame], gold: Annotated) -> list[Frame]:
+    """The frames that the gold sentence shows to be right or wrong."""
+    known = {frame.predicate for frame in gold.frames}
+    return [f for f in frames if f.predicate in known or gold.rules_out(f.predicate, f.kind)]
+
+
+def trimmed(frame: Frame, words: Sequence[str]) -> Frame:
+    """Without punctuation at the edges of its spans, on which corpora disagree."""
+    spans = []
+    for role, start, end in frame.spans:
+        kept = [n for n in range(start, end) if words[n].strip(_PUNCTUATION)] or [start]
+        spans.append((role, kept[0], kept[-1] + 1))
+    return frame._replace(spans=tuple(spans))
+
+
+def checked_spans(frames: Iterable[Frame], gold: Annotated) -> Iterator[tuple[Span, float, bool]]:
+    """Each argument with its confidence, and whether it is right but for such punctuation."""
+    right = {frame.predicate: trimmed(frame, gold.words).spans for frame in gold.frames}
+    for frame in judged(frames, gold):
+        loose = trimmed(frame, gold.words).spans
+        for span, own, confidence in zip(frame.spans, loose, frame.confidences, strict=True):
+            if span[0] not in PREDICATE_ROLES:
+                yield span, confidence, own in right.get(frame.predicate, ())
+
+
 class FrameScorer(Metric):
     """Micro-averaged scores. A missed or spurious predicate costs all of its arguments."""
 
@@ -38,11 +65,13 @@ class FrameScorer(Metric):
 
     @overrides(check_signature=False)
     def __call__(
-        self, predictions: Iterable[Sequence[Frame]], gold_labels: Iterable[Sequence[Frame]]
+        self, predictions: Iterable[Sequence[Frame]], gold_labels: Iterable[Annotated]
     ) -> None:
-        """Takes the frames of each sentence."""
+        """Takes the frames of each sentence. One that nobody looked for counts for nothing."""
         counts: Counter[str] = Counter()
-        for predicted, gold in zip(predictions, gold_labels, strict=True):
+        for found, sentence in zip(predictions, gold_labels, strict=True):
+            predicted, gold = judged(found, sentence), sentence.frames
+            places = {frame.predicate for frame in predicted}
             for unit, (given, expected) in zip(
                 ("span", "predicate", "sense"),
                 zip(_units(predicted), _units(gold), strict=True),
@@ -50,6 +79,8 @@ class FrameScorer(Metric):
             ):
                 counts[f"{unit}_right"] += len(given & expected)
                 counts[f"{unit}_given"] += len(given)
+                if unit == "sense":  # Of the predicates that were found, and have a gold sense.
+                    expected = {entry for entry in expected if entry[0] in places}
                 counts[f"{unit}_gold"] += len(expected)
         for name in _COUNTS:
             self.counts[name] += dist_reduce_sum(counts[name])
@@ -57,7 +88,7 @@ class FrameScorer(Metric):
     @overrides
     def get_metric(self, reset: bool = False) -> dict[str, float]:
         counts = self.counts
-        metrics = {"sense_accuracy": counts["sense_right"] / max(counts["predicate_right"], 1)}
+        metrics = {"sense_accuracy": counts["sense_right"] / max(counts["sense_gold"], 1)}
         for unit in ("span", "predicate"):
             right, given, gold = (counts[f"{unit}_{name}"] for name in ("right", "given", "gold"))
             metrics[f"{unit}_precision"] = right / max(given, 1)
@@ -76,5 +107,5 @@ def _units(frames: Sequence[Frame]) -> tuple[set[Any], set[Any], set[Any]]:
     return (
         {argument for frame in frames for argument in arguments_of(frame.predicate, frame.spans)},
         {frame.predicate for frame in frames},
-        {(frame.predicate, frame.sense) for frame in frames if frame.sense},
+        {(f.predicate, f.sense) for f in frames if f.sense and not f.sense.endswith(_UNDECIDED)},
     )

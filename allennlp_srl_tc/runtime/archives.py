@@ -17,7 +17,7 @@ from allennlp_srl_tc.runtime.storage import written_whole
 
 FORMAT_VERSION = 1
 _SCALES_SUFFIX = ".row_scales"
-_LARGE_MATRIX = 100_000
+_LARGE_MATRIX = 30_000
 # Without VNNI, x86 adds pairs of int8 products in 16 bits. Weights of 7 bits cannot overflow that.
 WEIGHT_LEVELS = 63
 
@@ -47,12 +47,12 @@ def carried_copy(serialization_dir: str | PathLike[str], kind: str, name: str, s
 
 
 def shrink_weights(state: State) -> State:
-    """A transformer's large matrices as int8 with a scale per row, and the rest as float16."""
+    """Large matrices as int8 with a scale per row, and the rest as float16."""
     shrunk = {}
     for name, weight in state.items():
-        if "transformer" in name and weight.numel() > _LARGE_MATRIX:
+        if weight.dim() == 2 and weight.numel() > _LARGE_MATRIX:
             # On the levels of the CPU runtime, its own rounding then loses nothing more.
-            levels = 127 if "embeddings" in name else WEIGHT_LEVELS
+            levels = WEIGHT_LEVELS if "encoder.layer" in name and name.endswith("weight") else 127
             scales = weight.abs().amax(dim=1, keepdim=True).clamp_min(1e-12) / levels
             shrunk[name] = (weight / scales).round().to(torch.int8)
             shrunk[name + _SCALES_SUFFIX] = scales

@@ -1,8 +1,9 @@
 """Two ways to run a PyTorch module on numpy arrays: as it is, or compiled for the CPU."""
 
 import hashlib
-import io
 import logging
+import os
+import tempfile
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -44,10 +45,16 @@ def torch_runner(module: torch.nn.Module) -> Runner:
     return run
 
 
-def onnx_runner(module: torch.nn.Module, example: Sequence[Array], int8_scope: str) -> Runner:
+def onnx_runner(
+    module: torch.nn.Module,
+    example: Sequence[Array],
+    int8_scope: str,
+    prepare: Callable[[torch.nn.Module], torch.nn.Module] = lambda module: module,
+) -> Runner:
     """Runs in ONNX Runtime on the calling thread, so callers use a thread for each core.
 
-    Submodules under the attribute `int8_scope` are quantized. The compiled graph is cached.
+    Submodules under the attribute `int8_scope` are quantized. The graph is traced from
+    `prepare(module)`, and cached.
     """
     import onnxruntime  # Imported late, like onnx below, to keep `allennlp --help` quick.
 
@@ -62,7 +69,7 @@ def onnx_runner(module: torch.nn.Module, example: Sequence[Array], int8_scope: s
     try:
         session = start(str(cache_file))
     except Exception:  # Missing or damaged. ONNX Runtime's errors share no narrower class.
-        graph = _compile(module, example, int8_scope)
+        graph = _compile(prepare(module), example, int8_scope)
         session = start(graph)
         try:
             drop_old_files(cache_file.parent.glob("*.onnx"), _CACHE_BYTES)
@@ -78,8 +85,8 @@ def onnx_runner(module: torch.nn.Module, example: Sequence[Array], int8_scope: s
 
 def _identify(module: torch.nn.Module) -> str:
     identity = hashlib.sha256(f"{module} {code_digest()} {torch.__version__}".encode())
-    for weight in module.state_dict().values():
-        identity.update(weight.contiguous().numpy().data)
+    for weight in (*module.parameters(), *module.buffers()):
+        identity.update(weight.detach().contiguous().numpy().data)
     return identity.hexdigest()[:24]
 
 
@@ -93,8 +100,9 @@ def _compile(module: torch.nn.Module, example: Sequence[Array], int8_scope: str)
         name: {axis: f"{name}_{axis}" for axis in range(tensor.dim())}
         for name, tensor in inputs.items()
     }
-    exported: Any = io.BytesIO()
-    with warnings.catch_warnings(), torch.no_grad():
+    # Through a file, since the weights may be a gigabyte.
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(), torch.no_grad():
+        exported = os.path.join(folder, "graph.onnx")
         warnings.simplefilter("ignore")  # Tracing warns of every shape check in transformers.
         torch.onnx.export(
             module,
@@ -104,7 +112,7 @@ def _compile(module: torch.nn.Module, example: Sequence[Array], int8_scope: str)
             dynamic_axes=axes,
             **_EXPORT_OPTIONS,
         )
-    model = onnx.load_from_string(exported.getvalue())
+        model = onnx.load(exported)
     layers = getattr(module, int8_scope).modules() if hasattr(module, int8_scope) else ()
-    quantize(model, [as_numpy(n.weight).T for n in layers if isinstance(n, torch.nn.Linear)])
+    quantize(model, (as_numpy(n.weight).T for n in layers if isinstance(n, torch.nn.Linear)))
     return model.SerializeToString()

@@ -7,7 +7,7 @@ import pytest
 from allennlp_srl_tc import Labeler
 from allennlp_srl_tc.labeling.cache import FrameCache
 from allennlp_srl_tc.labeling.pipeline import Query
-from allennlp_srl_tc.runtime import text_cache
+from allennlp_srl_tc.runtime import devices, text_cache
 
 SENTENCES = [("Hats", "cost", str(number), "pounds", "today") for number in range(600)]
 
@@ -30,12 +30,26 @@ def test_another_labeler_gets_no_stale_frames(labeler, tiny_labeler, tmp_path, e
     assert found == other.frames([Query(words) for words in SENTENCES]) != expected
 
 
-def test_a_damaged_or_unwritable_cache_gives_the_right_frames(labeler, tmp_path, expected):
+def test_a_damaged_cache_is_replaced_and_an_unwritable_one_passed_over(
+    labeler, tmp_path, expected, labeled_sentences
+):
     FrameCache(labeler, tmp_path).frames(SENTENCES)
     [file] = tmp_path.rglob("*.sqlite")
     file.write_bytes(file.read_bytes()[:5000])
-    assert FrameCache(labeler, tmp_path).frames(SENTENCES) == expected
+    labeled_sentences.clear()
+    for _ in range(2):
+        assert FrameCache(labeler, tmp_path).frames(SENTENCES) == expected
+    assert len(labeled_sentences) == len(SENTENCES)
     assert FrameCache(labeler, file / "inside_a_file").frames(SENTENCES) == expected
+
+
+def test_processors_with_other_instructions_share_no_frames(labeler, monkeypatch):
+    own = labeler.identity
+    monkeypatch.setattr(devices, "_instruction_sets", lambda: ["AVX2"])
+    monkeypatch.setattr(
+        "allennlp_srl_tc.labeling.labeler.arithmetic_of", devices.arithmetic_of.__wrapped__
+    )
+    assert labeler.identity != own
 
 
 @pytest.mark.slow

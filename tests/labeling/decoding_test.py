@@ -46,7 +46,7 @@ def test_padded_rows_decode_to_the_best_frame_of_their_predicate(seed, lengths):
             for path, spans in valid_paths(TAG_SET, length)
             if [start for role, start, _ in spans if role == "V"] == [predicate]
         ]
-        assert found == max(allowed)[1]
+        assert found.spans == max(allowed)[1]
 
 
 @given(spans_over(8, TAG_SET.roles))
@@ -60,7 +60,7 @@ def test_spans_survive_tags_and_numbers(spans):
 def test_no_core_role_starts_twice_and_a_frame_without_repeats_is_kept(seed):
     tag_set = TagSet(["ARG0", "V"])
     scores = numpy.random.default_rng(seed).normal(size=(1, 4, len(tag_set.tags)))
-    [found] = tag_set.decode(scores.copy(), numpy.ones((1, 4), bool), numpy.array([0]))
+    [(found, _)] = tag_set.decode(scores.copy(), numpy.ones((1, 4), bool), numpy.array([0]))
     _, best = max(
         (total(scores[0], path), spans)
         for path, spans in valid_paths(tag_set, 4)
@@ -74,7 +74,7 @@ def test_of_two_agents_the_doubtful_one_takes_its_next_best_role():
     tag_set = TagSet(["ARG0", "ARG1", "V"])
     scores = numpy.zeros((1, 3, len(tag_set.tags)))
     scores[0, [0, 2, 2], [1, 1, 2]] = 5, 3, 2
-    [found] = tag_set.decode(scores, numpy.ones((1, 3), bool), numpy.array([1]))
+    [(found, _)] = tag_set.decode(scores, numpy.ones((1, 3), bool), numpy.array([1]))
     assert found == (("ARG0", 0, 1), ("V", 1, 2), ("ARG1", 2, 3))
 
 
@@ -85,7 +85,7 @@ def test_only_arguments_with_a_doubtful_tag_or_end_are_dropped(seed, threshold):
     arguments = numpy.ones((3, 5), bool), numpy.array([0, 2, 4])
     everything = TAG_SET.decode(scores, *arguments)
     found = TagSet(TAG_SET.roles, threshold).decode(scores, *arguments)
-    for row, spans, kept in zip(numpy.exp(scores), everything, found, strict=True):
+    for row, (spans, _), (kept, _) in zip(numpy.exp(scores), everything, found, strict=True):
         begin, inside = (row / row.sum(axis=1, keepdims=True)).T[[1, 3]]
         assert kept == tuple(
             (role, a, b)
@@ -93,3 +93,12 @@ def test_only_arguments_with_a_doubtful_tag_or_end_are_dropped(seed, threshold):
             if role == "V"
             or min([begin[a], *inside[a + 1 : b], *1 - inside[b : b + 1]]) >= threshold
         )
+
+
+def test_a_calibrated_confidence_is_a_logistic_function_of_the_evidence():
+    tag_set = TagSet(["ARG0", "V"], calibration=[0.5, -1, 2, 0.25])
+    scores = numpy.full((1, 3, len(tag_set.tags)), -numpy.inf)
+    scores[0, 0, :2], scores[0, 1, [0, 3]] = numpy.log([0.2, 0.8]), numpy.log([0.1, 0.9])
+    [found] = tag_set.decode(scores, numpy.ones((1, 3), bool), numpy.array([2]))
+    expected = 1 / (1 + numpy.exp(-(0.5 * numpy.log(4) - numpy.log(2) + 2 + 0.25)))
+    assert (found.spans[0], found.confidences[0]) == (("ARG0", 0, 2), round(expected, 2))

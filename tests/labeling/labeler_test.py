@@ -26,6 +26,7 @@ def roles(verb):
 
 def test_a_whole_record(labeler):
     tags = ["B-ARG0", "B-V", "B-ARG1", "I-ARG1", "O"]
+    sure = {"confidence": pytest.approx(0.95, abs=0.05)}
     assert labeler.label(["Ida  wrote a letter."]) == [
         {
             "words": ["Ida", "wrote", "a", "letter", "."],
@@ -41,8 +42,8 @@ def test_a_whole_record(labeler):
                     "tags": tags,
                     "description": "[ARG0: Ida] [V: wrote] [ARG1: a letter] .",
                     "arguments": [
-                        {"role": "ARG0", "text": "Ida", "start": 0, "end": 3},
-                        {"role": "ARG1", "text": "a letter", "start": 11, "end": 19},
+                        {"role": "ARG0", "text": "Ida", "start": 0, "end": 3} | sure,
+                        {"role": "ARG1", "text": "a letter", "start": 11, "end": 19} | sure,
                     ],
                 }
             ],

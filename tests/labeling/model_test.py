@@ -8,9 +8,10 @@ from allennlp.predictors import Predictor
 
 from allennlp_srl_tc import Labeler
 from allennlp_srl_tc.labeling.corpus import read_corpus
+from allennlp_srl_tc.labeling.frames import Frame
 from allennlp_srl_tc.labeling.records import from_record
 from scripts.build_labeler import pack
-from tests import CONFIGS, CONLL, FIXTURES, train, write_json_lines
+from tests import CONFIGS, CONLL, FIXTURES, load_predictor, train, write_json_lines
 
 TEACHER = CONFIGS / "srl" / "teacher.jsonnet"
 GOLD = list(read_corpus(CONLL))
@@ -35,7 +36,9 @@ def test_pytorch_gives_the_same_frames_alone_and_in_a_padded_batch(tiny_labeler)
     model, instances = archive.model.eval(), list(archive.dataset_reader.read(CONLL))
     together = [output["frames"] for output in model.forward_on_instances(instances)]
     assert together == [model.forward_on_instance(instance)["frames"] for instance in instances]
-    assert together == [sentence.frames for sentence in GOLD]
+    assert [[f._replace(confidences=()) for f in own] for own in together] == [
+        s.frames for s in GOLD
+    ]
 
 
 def test_the_default_predictor_gives_the_labelers_records(tiny_labeler):
@@ -43,6 +46,16 @@ def test_the_default_predictor_gives_the_labelers_records(tiny_labeler):
     record = predictor.predict(sentence="Leo picked it up.")
     assert record["verbs"][0]["description"] == "[ARG0: Leo] [V: picked] [ARG1: it] [C-V: up] ."
     assert predictor.predict_tokenized(record["words"])["verbs"][0]["sense"] == "pick_up.04"
+
+
+def test_the_stock_predictors_name_works_and_a_record_chooses_its_kinds(tiny_labeler):
+    predictor = load_predictor(tiny_labeler, "semantic_role_labeling")
+    record = {"tokens": GOLD[5].words}
+    answers = predictor.predict_batch_json([record, record | {"kinds": ["noun"]}])
+    assert [[verb["kind"] for verb in answer["verbs"]] for answer in answers] == [
+        ["noun", "verb", "adjective"],
+        ["noun"],
+    ]
 
 
 def test_an_archive_needs_neither_its_encoder_nor_its_frame_files(
@@ -59,7 +72,9 @@ def test_an_archive_needs_neither_its_encoder_nor_its_frame_files(
     archive = shutil.move(train(TEACHER, sources / "run", overrides), tmp_path)
     shutil.rmtree(sources)
     lexicon = load_archive(archive).model.lexicon
-    assert [lexicon.senses[n] for n in lexicon.candidates("arrivals", "noun")] == ["arrive.01"]
+    assert [lexicon.senses[c.sense] for c in lexicon.candidates(["arrivals"], 0, "noun")] == [
+        "arrive.01"
+    ]
 
 
 def test_blank_tokens_and_batches_without_predicates_train(tmp_path, tiny_labeler_overrides):
@@ -91,4 +106,6 @@ def test_blank_tokens_and_batches_without_predicates_train(tmp_path, tiny_labele
 )
 def test_a_sense_belongs_to_the_words_own_lemma(tiny_labeler, word, kind, particles, expected):
     lexicon = load_archive(tiny_labeler).model.lexicon
-    assert lexicon.choose(word, kind, [0.0] * 9, particles) == expected
+    words, frame = [word, *particles], Frame(0, (("V", 0, 1 + len(particles)),), kind)
+    scored = [(candidate, 0.0) for candidate in lexicon.candidates(words, 0, kind)]
+    assert lexicon.choose(words, frame, scored) == expected

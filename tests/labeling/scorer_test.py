@@ -5,7 +5,7 @@ import pytest
 from allennlp_models.structured_prediction.metrics.srl_eval_scorer import SrlEvalScorer
 from allennlp_models.structured_prediction.models.srl import convert_bio_tags_to_conll_format
 
-from allennlp_srl_tc.labeling.frames import Frame, spans_to_tags
+from allennlp_srl_tc.labeling.frames import Annotated, Frame, spans_to_tags
 from allennlp_srl_tc.labeling.scorer import FrameScorer
 
 ROLES = [None, "ARG0", "ARG1", "C-ARG1", "C-ARG0", "R-ARG0", "C-V", "ARGM-TMP"]
@@ -29,7 +29,7 @@ def test_span_scores_are_those_of_the_official_script(seed):
     gold = [random_frame(draw) for _ in range(200)]
     predicted = [random_frame(draw, spans) for spans in gold]
     ours, official = FrameScorer(), SrlEvalScorer(ignore_classes=["V"])
-    ours(*([[Frame(0, spans)] for spans in side] for side in (predicted, gold)))
+    ours([[Frame(0, spans)] for spans in predicted], [Annotated([], [Frame(0, s)]) for s in gold])
     columns = (
         [convert_bio_tags_to_conll_format(spans_to_tags(spans, 13)) for spans in side]
         for side in (predicted, gold)
@@ -46,7 +46,20 @@ def test_a_missed_predicate_costs_its_arguments():
     found = Frame(1, (("ARG0", 0, 1), ("V", 1, 2)), sense="run.01")
     missed = Frame(3, (("ARG0", 0, 1), ("V", 3, 4)), sense="hide.01")
     scorer = FrameScorer()
-    scorer([[found._replace(sense="run.02")]], [[found, missed]])
+    scorer([[found._replace(sense="run.02")]], [Annotated([], [found, missed])])
     metrics = scorer.get_metric()
     assert (metrics["span_precision"], metrics["span_recall"]) == (1, 0.5)
     assert (metrics["predicate_recall"], metrics["sense_accuracy"]) == (0.5, 0)
+
+
+def test_only_frames_that_the_annotators_looked_for_count_as_wrong():
+    frames = [
+        Frame(n, (("V", n, n + 1), ("ARG1", 4, 5)), kind)
+        for n, kind in enumerate(["verb", "verb", "noun", "verb"])
+    ]
+    precisions = []
+    for kinds in (None, frozenset(["verb"]), frozenset()):
+        scorer = FrameScorer()
+        scorer([frames], [Annotated([], frames[:1], (), kinds, frozenset([3]))])
+        precisions.append(scorer.get_metric()["span_precision"])
+    assert precisions == [1 / 3, 1 / 2, 1]

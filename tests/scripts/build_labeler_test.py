@@ -1,9 +1,9 @@
 import json
 import pickle
+import shutil
 
 import numpy
 import pytest
-import torch
 from allennlp.models import load_archive
 
 from allennlp_srl_tc import Labeler
@@ -13,9 +13,9 @@ from allennlp_srl_tc.labeling.pipeline import Query
 from scripts import build_labeler, unlabeled_text
 from scripts.fragments import fragments
 from scripts.lessons import Lesson, Teacher, as_headline
-from scripts.pruning import Curvature
 from scripts.student import SrlStudent
-from tests import CONFIGS, CONLL, FIXTURES, train, write_json_lines
+from tests import CONLL, FIXTURES, train
+from tests.labeling.tiny import adapted_config
 
 
 def test_a_headline_keeps_the_full_sentences_roles():
@@ -41,20 +41,6 @@ def test_imperatives_and_headlines_keep_the_roles_that_they_still_have():
     assert pair.frames[1] == Frame(5, (("ARG0", 4, 5), ("V", 5, 6), ("ARG1", 6, 7)))
 
 
-def test_pruning_drops_inputs_that_are_ignored_or_repeated_and_keeps_the_output():
-    torch.manual_seed(0)
-    layer = torch.nn.Linear(8, 3)
-    layer.weight.data[:, 2:4] = 0
-    inputs = torch.randn(500, 8)
-    inputs[:, 6:] = 1 - inputs[:, :2]
-    curvature = Curvature(layer)
-    layer(inputs).backward(torch.randn(500, 3))
-    kept, narrow = curvature.narrowed(groups=2, size=2)
-    assert kept in ([0, 2], [2, 3])
-    own = inputs.view(500, 4, 2)[:, kept].flatten(1)
-    assert torch.allclose(narrow(own), layer(inputs), atol=0.05)
-
-
 def test_a_copy_of_the_teacher_has_only_the_teachers_doubt_as_its_loss(tiny_labeler):
     model = load_archive(tiny_labeler).model
     texts = [tuple(sentence.words) for sentence in read_corpus(CONLL)]
@@ -68,38 +54,58 @@ def test_a_copy_of_the_teacher_has_only_the_teachers_doubt_as_its_loss(tiny_labe
     assert model(gold)["loss"].item() == pytest.approx(hard, rel=1e-4)
 
 
-def test_the_recipe_makes_an_ordinary_labeler_and_never_learns_held_out_text(
-    tmp_path, tiny_bert, monkeypatch
-):
-    for name in ("teacher", "small", "student", "finish"):
-        (tmp_path / f"{name}.jsonnet").write_text(
-            f"""(import {json.dumps(str(CONFIGS / "srl" / f"{name}.jsonnet"))}) {{
-                model+: {{
-                    backbone+: {{ pretrained_file: {json.dumps(str(tiny_bert))}, changes: {{}} }},
-                    word_encoder: $.bilstm(32, 4),
-                }},
-                trainer+: {{ num_epochs: 1 }},
-            }}"""
-        )
-    texts = ["LEO didn't stay", "Leo painted it", "Leo painted it"]
-    monkeypatch.setattr(unlabeled_text, "sources", lambda *files: {"texts": (texts, 100)})
-    monkeypatch.setattr(build_labeler, "train", train)  # In this process, which is quicker.
-    record = {"words": ["Leo", "did", "n't", "stay"], "verbs": []}
-    options = {
-        "train": CONLL,
-        "dev": write_json_lines(tmp_path / "dev.jsonl", [record]),
-        "frame-files": FIXTURES / "frame_files",
-        "configs": tmp_path,
-        "folder": tmp_path,
-    } | {"snli": "", "squad": "", "heads": 1, "neurons": 8}
-    build_labeler.main([f"--{name}={value}" for name, value in options.items()])
+def test_text_that_overlaps_a_held_out_sentence_is_never_drawn(tiny_labeler):
+    held_out = ["Leo did n't stay", "The man who sang threw the stone at the fence ."]
+    texts = [
+        "LEO didn't stay",
+        "Leo painted it",
+        "leo painted it!",
+        "A man who sang threw the stone at the door",
+    ]
+    sources = {"texts": ([tuple(text.split()) for text in texts], 100)}
+    known = [Annotated(text.split(), []) for text in held_out]
+    [drawn] = unlabeled_text.draw_sentences(
+        sources, known, load_archive(tiny_labeler).model.lexicon
+    )
+    assert drawn[1] == "painted"
 
-    [lesson] = pickle.loads((tmp_path / "lessons" / "0.pickle").read_bytes())
-    assert isinstance(lesson, Lesson) and lesson.words == ("Leo", "painted", "it")
-    archive = load_archive(tmp_path / "model.tar.gz")
-    layer = archive.model.words.transformer.encoder.layer[0]
-    assert (layer.attention.self.num_attention_heads, layer.output.dense.in_features) == (1, 8)
-    assert str(tmp_path.parent) not in json.dumps(archive.config.as_dict(quiet=True))
-    named = {"tokens": lesson.words, "predicates": [1]}
-    [labeled] = Labeler.load(tmp_path / "model.tar.gz").label([named])
-    assert labeled["verbs"][0]["sense"].startswith("paint.")
+
+def test_the_recipe_makes_two_ordinary_labelers(tmp_path, tiny_bert, monkeypatch):
+    for name in ("accurate", "fast"):
+        adapted_config(tmp_path, tiny_bert, name, batches=30).rename(tmp_path / f"{name}.jsonnet")
+    data = tmp_path / "data"
+    shutil.copytree(FIXTURES / "frame_files", data / build_labeler.FRAME_FILES)
+    for name in [*build_labeler.GOLD, *build_labeler.DEV, build_labeler.NEWS_DEV]:
+        (data / name).mkdir(parents=True, exist_ok=True)
+        shutil.copy(CONLL, data / name)
+    texts = [
+        ("Leo", "sand", "-", "blasted", "it"),
+        ("Ida", "polished", "the", "stone", "."),
+        ("Hi",),
+    ]
+    monkeypatch.setattr(unlabeled_text, "sources", lambda data: {"texts": (texts, 100)})
+    monkeypatch.setattr(build_labeler, "train", train)  # In this process, which is quicker.
+    (tmp_path / "accurate.jsonnet").write_text(
+        (tmp_path / "accurate.jsonnet").read_text()
+        + "{ train_data_path: ['data/propbank_ewt/train'] }"
+    )
+    build_labeler.main(
+        [
+            f"--{name}={path}"
+            for name, path in [("data", data), ("configs", tmp_path), ("folder", tmp_path)]
+        ]
+    )
+
+    lessons = pickle.loads((tmp_path / "lessons" / "0.pickle").read_bytes())
+    assert all(isinstance(lesson, Lesson) for lesson in lessons)
+    assert ("Leo", "sand-blasted", "it") in [lesson.words for lesson in lessons]
+    for name in ("accurate", "fast"):
+        archive = tmp_path / f"{name}.tar.gz"
+        assert str(tmp_path.parent) not in json.dumps(
+            load_archive(archive).config.as_dict(quiet=True)
+        )
+        [labeled] = Labeler.load(archive).label([{"tokens": texts[0], "predicates": [1]}])
+        assert (labeled["verbs"][0]["verb"], labeled["verbs"][0]["sense"]) == (
+            "sand-blasted",
+            "sandblast.01",
+        )
