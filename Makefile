@@ -1,10 +1,13 @@
 PYTHON ?= python3
 PYTHON_3_10 ?= python3.10
-DATA ?= data
+GENERATED := runs/generated_data
+DATA ?= $(GENERATED)
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 PINNED := .venv-pinned
 PYTEST := -m pytest -n 2 --dist loadgroup
+# These tests fork, and a fork cannot use a GPU that its parent has asked about.
+ON_THE_CPU := CUDA_VISIBLE_DEVICES= OMP_NUM_THREADS=1
 
 .PHONY: install demo test test-all test-cuda lint
 
@@ -32,18 +35,20 @@ demo: install
 	$(BIN)/srl-tc predict runs/demo/model.tar.gz fixtures/snli/new_pairs.jsonl
 
 test: install
-	OMP_NUM_THREADS=1 $(BIN)/python $(PYTEST)
+	$(ON_THE_CPU) $(BIN)/python $(PYTEST)
 
 test-all: test $(PINNED)/.installed
-	OMP_NUM_THREADS=1 OTHER_PYTHON=$(abspath $(BIN)/python) $(PINNED)/bin/python $(PYTEST)
+	$(ON_THE_CPU) OTHER_PYTHON=$(abspath $(BIN)/python) $(PINNED)/bin/python $(PYTEST)
 
-# The CUDA tests, and then each model's speed beside stock. $(DATA) has SNLI, SQuAD and ROCStories.
+# The CUDA tests, and then each model's speed beside stock.
+# DATA may name a folder with SNLI, SQuAD and ROCStories, in the place of generated text.
 test-cuda: install
-	$(BIN)/python -c 'import sys, torch; torch.cuda.is_available() or sys.exit("Found no GPU.")'
+	$(BIN)/python -c 'import sys, torch; torch.cuda.is_available() or sys.exit("Found no GPU."); print(torch.cuda.get_device_name(), "with PyTorch", torch.__version__)'
 	$(BIN)/pytest -m cuda
-	$(BIN)/python -m benchmarks.labeler_speed --snli $(DATA)/snli_1.0_dev.jsonl --squad $(DATA)/dev-v1.1.json
-	$(BIN)/python -m benchmarks.comprehension snli/esim_glove $(DATA)/snli_1.0_train.jsonl $(DATA)/snli_1.0_dev.jsonl
-	$(BIN)/python -m benchmarks.comprehension squad/bidaf_glove $(DATA)/train-v1.1.json $(DATA)/dev-v1.1.json
+	$(BIN)/python -m benchmarks.generated_data $(GENERATED)
+	$(BIN)/python -m benchmarks.labeler_speed --snli $(DATA)/snli_1.0_dev.jsonl --squad $(DATA)/dev-v1.1.json --bert $(GENERATED)/bert --repeats 2
+	$(BIN)/python -m benchmarks.comprehension snli/esim_glove $(DATA)/snli_1.0_train.jsonl $(DATA)/snli_1.0_dev.jsonl --read 2000 --predict 2000
+	$(BIN)/python -m benchmarks.comprehension squad/bidaf_glove $(DATA)/train-v1.1.json $(DATA)/dev-v1.1.json --read 1000 --batches 20 --predict 500
 	$(BIN)/python -m benchmarks.fes_speed $(DATA)/ROCStories.csv
 
 lint: install

@@ -23,7 +23,6 @@ CURRENT_STACK = [
     "huggingface_hub<1",
     "jsonnet",
     "lmdb",
-    "more-itertools",
     "nltk",
     "numpy",
     "onnx",
@@ -36,7 +35,7 @@ CURRENT_STACK = [
     "spacy>=3.8",
     "tensorboardX",
     "termcolor",
-    "torch>=2.4",
+    "torch>=2.6,<2.15",  # Its later releases may drop the ONNX exporter that traces.
     "torchvision",
     "transformers<4.50",
     "word2number",
@@ -46,6 +45,7 @@ BOTH_STACKS = [
     "jinja2",
     "lemminflect",
     "matplotlib",
+    "more-itertools",
     "onnxruntime>=1.17",
     "overrides",
     "packaging",
@@ -69,7 +69,12 @@ setup(
     package_dir={"allennlp_srl_tc.training_configs": "training_configs"},
     py_modules=["allennlp_srl_tc_spacy"],
     package_data={
-        "allennlp_srl_tc": ["py.typed", "labeling/bundled/*", "viewing/*.html"],
+        "allennlp_srl_tc": [
+            "py.typed",
+            "labeling/bundled/*",
+            "labeling/accurate/*",
+            "viewing/*.html",
+        ],
         "allennlp_srl_tc.training_configs": ["**/*sonnet"],
     },
     install_requires=[

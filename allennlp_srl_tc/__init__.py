@@ -1,6 +1,10 @@
 """Explicit semantics for AllenNLP. Importing this package registers all of its components."""
 
 import allennlp_srl_tc.preflight  # noqa: F401
+
+# isort: split
+import allennlp_srl_tc.commands.stock
+import allennlp_srl_tc.tagging.validation  # noqa: F401
 from allennlp_srl_tc.alignment.embedder import WordAlignment
 from allennlp_srl_tc.alignment.indexer import WordAlignmentIndexer
 from allennlp_srl_tc.commands.fes_annotate import FesAnnotate
@@ -23,6 +27,7 @@ from allennlp_srl_tc.fes.extractor import EventExtractor
 from allennlp_srl_tc.fes.model import FesLm
 from allennlp_srl_tc.fes.predictor import FesLmPredictor
 from allennlp_srl_tc.fes.reader import FesReader, StoryClozeReader
+from allennlp_srl_tc.labeling.described_lexicon import DescribedLexicon
 from allennlp_srl_tc.labeling.labeler import Labeler
 from allennlp_srl_tc.labeling.model import SrlLabeler
 from allennlp_srl_tc.labeling.predictor import SrlLabelerPredictor
@@ -43,6 +48,7 @@ from allennlp_srl_tc.text.files import InputError
 from allennlp_srl_tc.text.words import WordTokenizer
 
 __all__ = [
+    "DescribedLexicon",
     "DiscourseSenseClassifier",
     "DiscourseSensePredictor",
     "DiscourseSensesReader",

@@ -33,8 +33,7 @@ def load_config(name, data):
     changes = {VECTORS: None, "train_data_path": data, "validation_data_path": None}
     config = Params.from_file(CONFIGS / f"{name}.jsonnet", changes).as_dict(quiet=True)
     config["dataset_reader"].pop("training_excerpt_words", None)
-    for key in ("validation_dataset_reader", "validation_data_loader"):
-        config.pop(key, None)
+    config.pop("validation_data_loader", None)
     config["trainer"] |= {"run_confidence_checks": False, "moving_average": None, "patience": None}
     return config
 
@@ -46,7 +45,11 @@ def as_stock(task, baseline):
     config = json.loads(text.replace("fused_adamw", "adam").replace("srl_esim", "esim"))
     indexers, model = config["dataset_reader"]["token_indexers"], config["model"]
     config["dataset_reader"] = {"type": task.replace("squad", "squad1"), "token_indexers": indexers}
-    if task == "squad":
+    if task == "snli":
+        last = model["output_feedforward"]
+        model["output_logit"] = last | {"input_dim": last["hidden_dims"], "hidden_dims": 3}
+        model["output_logit"] |= {"activations": "linear", "dropout": 0}
+    else:
         embedders = model["text_field_embedder"]["token_embedders"]
         embedders["tokens"]["trainable"] = False
         indexers["characters"] = {"type": "characters", "min_padding_length": 5}

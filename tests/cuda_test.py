@@ -1,3 +1,5 @@
+import math
+
 import pytest
 import torch
 from allennlp.data import DatasetReader
@@ -6,11 +8,24 @@ from allennlp.predictors import Predictor
 
 from allennlp_srl_tc import Labeler
 from allennlp_srl_tc.labeling.loading import BUNDLED_ARCHIVE
-from tests import BIDAF, CONFIGS, ESIM, FES, FIXTURES, load_predictor, train
+from allennlp_srl_tc.labeling.records import from_record
+from allennlp_srl_tc.runtime.devices import bfloat16_if, keep_float32
+from tests import (
+    BIDAF,
+    CONFIGS,
+    ESIM,
+    FES,
+    FIXTURES,
+    load_predictor,
+    metrics_of,
+    train,
+    write_config,
+)
+from tests.labeling.tiny import adapted_config
 
 pytestmark = [
     pytest.mark.cuda,
-    pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU"),
+    pytest.mark.skipif(not torch.cuda.device_count(), reason="needs a GPU"),
 ]
 
 TEXTS = ["Ida sent her brother a postcard.", "The bridge was closed by the police.", "", "Hello!"]
@@ -19,10 +34,10 @@ TEXTS = ["Ida sent her brother a postcard.", "The bridge was closed by the polic
 def test_the_labeler_picks_the_gpu_and_agrees_with_the_cpu():
     labeler = Labeler.load()
     assert labeler.engine.device.type == "cuda"
-    expected = Labeler.load(device="cpu").label(TEXTS)
-    assert labeler.label(TEXTS) == expected
+    expected = [*map(from_record, Labeler.load(device="cpu").label(TEXTS))]
+    assert [*map(from_record, labeler.label(TEXTS))] == expected
     predictor = Predictor.from_path(BUNDLED_ARCHIVE, cuda_device=0, import_plugins=False)
-    assert predictor.predict(TEXTS[0]) == {"sentence": TEXTS[0], **expected[0]}
+    assert from_record(predictor.predict(TEXTS[0])) == expected[0]
 
 
 def test_esim_trained_on_the_gpu_predicts_the_same_on_the_cpu(tmp_path):
@@ -60,6 +75,42 @@ def test_other_models_predict_the_same_on_both_devices(tmp_path, config, argumen
 def test_a_labeler_trains_on_the_gpu(tiny_labeler):
     assert next(iter(torch.load(tiny_labeler.with_name("best.th")).values())).is_cuda
     [record] = Labeler.load(tiny_labeler).label([["Leo", "picked", "it", "up", "."]])
+    assert record["tags"] == ["B-ARG0", "B-V", "B-ARG1", "B-C-V", "O"]
+
+
+@pytest.mark.parametrize(
+    "config, changes",
+    [
+        (config, f"{{ {changes}, trainer+: {{ num_epochs: 1, use_amp: {amp} }} }}")
+        for config, changes, amps in [
+            (ESIM, "model+: { mixed_precision: true }", ("true", "false")),
+            (
+                BIDAF,
+                "characters:: true, dropout:: 0.2, model+: { mixed_precision: true }",
+                ("true", "false"),
+            ),
+            (BIDAF, "characters:: true, dropout:: 0.2", ("true",)),
+            (FES, "context:: 'recurrent'", ("true",)),
+        ]
+        for amp in amps
+    ],
+)
+def test_mixed_precision_gives_a_finite_loss(tmp_path, config, changes):
+    archive = train(write_config(tmp_path, config, changes), tmp_path / "run")
+    assert math.isfinite(metrics_of(archive)["training_loss"])
+
+
+def test_an_rnn_that_is_asked_for_bfloat16_does_not_run_in_float16():
+    rnn = torch.nn.LSTM(4, 4).cuda()
+    keep_float32(rnn)
+    with bfloat16_if(True, torch.device("cuda")):
+        assert rnn(torch.ones(2, 1, 4, device="cuda"))[0].dtype == torch.float32
+
+
+@pytest.mark.parametrize("amp", [False, True])
+def test_adapters_train_and_label_on_the_gpu(tmp_path, tiny_bert, amp):
+    archive = train(adapted_config(tmp_path, tiny_bert), tmp_path / "run", {"trainer.use_amp": amp})
+    [record] = Labeler.load(archive, "cuda").label([["Leo", "picked", "it", "up", "."]])
     assert record["tags"] == ["B-ARG0", "B-V", "B-ARG1", "B-C-V", "O"]
 
 

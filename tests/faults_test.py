@@ -9,7 +9,7 @@ import zipfile
 import pytest
 import torch
 
-from allennlp_srl_tc import InputError, Labeler
+from allennlp_srl_tc import InputError, Labeler, RecoveringCheckpointer
 from allennlp_srl_tc.labeling.cache import FrameCache
 from allennlp_srl_tc.labeling.pipeline import Query
 from allennlp_srl_tc.text.files import read_lines
@@ -62,9 +62,9 @@ def test_srl_label_starts_anew_when_its_input_has_changed(run, tmp_path):
 
 
 def test_the_mark_stands_beside_the_file_that_a_link_leads_to(run, tmp_path):
-    (tmp_path / "in.jsonl").write_text("{oops")
+    (tmp_path / "in.jsonl").write_text('{"sentence": "Ida sang."}\n{oops')
     (tmp_path / "link").symlink_to(tmp_path / "out")
-    with pytest.raises(SystemExit, match="line 1"):
+    with pytest.raises(SystemExit, match="line 2"):
         run("srl-label", tmp_path / "in.jsonl", "--output-file", tmp_path / "link")
     assert [mark.name for mark in tmp_path.glob("*.unfinished")] == ["out.unfinished"]
 
@@ -95,6 +95,13 @@ def test_training_killed_at_random_points_finishes(start, tmp_path):
     archive = train(ESIM, folder, recover=True)
     assert metrics_of(archive)["epoch"] == 14
     assert load_predictor(archive).predict("Ida sang.", "Ida sang.")["label"]
+
+
+def test_a_checkpoint_in_pytorchs_older_format_is_loaded_and_left_alone(tmp_path):
+    for name in ("model_state_e1_b0.th", "training_state_e1_b0.th"):
+        torch.save({"step": 1}, tmp_path / name, _use_new_zipfile_serialization=False)
+    assert tuple(RecoveringCheckpointer(tmp_path).load_checkpoint()) == ({"step": 1}, {"step": 1})
+    assert len(list(tmp_path.iterdir())) == 2
 
 
 @pytest.mark.parametrize("torn", ["model_state_e4_b0.th", "training_state_e4_b0.th", "best.th"])

@@ -12,6 +12,7 @@ from overrides import overrides
 from allennlp_srl_tc.labeling.frames import CORE_ROLE, PREDICATE_ROLE
 from allennlp_srl_tc.tagging.indexer import TaggedToken
 from allennlp_srl_tc.text.sentences import split_sentences
+from allennlp_srl_tc.text.words import paragraph_tokens
 
 _PREDICATE_TAG = f"B-{PREDICATE_ROLE}"
 
@@ -47,7 +48,7 @@ class WordAlignmentIndexer(TokenIndexer):
         words = [token.text or "" for token in tokens]
         columns = [[*map(_word_key, words)]]
         tags = [token.srl_tags for token in tokens if isinstance(token, TaggedToken)]
-        sentences = split_sentences(words) if tags else []
+        sentences = split_sentences(words, paragraph_tokens(tokens)) if tags else []
         for layer in zip(*tags, strict=True):
             roles, predicates = [0] * len(words), [0] * len(words)
             for start, end in sentences:  # A layer has one frame of each sentence.

@@ -4,12 +4,16 @@ import argparse
 import gc
 import logging
 import sys
+from contextlib import AbstractContextManager
 
 from allennlp.commands import Subcommand
 from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 
-from allennlp_srl_tc.text.files import InputError
+from allennlp_srl_tc.text.files import InputError, printable
+from allennlp_srl_tc.text.outputs import Output, open_output
+
+_INPUTS = "input_file corpus labeler semlink opinion_lexicon mpqa_lexicon coreference".split()
 
 
 class Command(Subcommand):
@@ -41,11 +45,19 @@ class Command(Subcommand):
         except BrokenPipeError:
             sys.exit(1)  # The reader, such as `head`, has had enough.
         except (InputError, ConfigurationError, OSError) as error:
-            sys.exit(f"{self.name}: {error}")
+            sys.exit(f"{self.name}: {printable(str(error))}")
+
+
+def output_of(args: argparse.Namespace) -> AbstractContextManager[Output]:
+    """`--output-file`, which may be no file that another argument names."""
+    others = vars(args) | {"labeler": args.labeler or "ready://fast"}
+    return open_output(args.output_file, [others[name] for name in _INPUTS if name in others])
 
 
 def add_labeler_arguments(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--labeler", help="a labeler's archive; by default the bundled one")
+    command.add_argument(
+        "--labeler", help="ready://fast (the default), ready://accurate, or an archive"
+    )
     command.add_argument("--device", default="auto", help="auto, cpu, cuda or cuda:N")
     command.add_argument("--quiet", action="store_true", help="show no progress bar")
 

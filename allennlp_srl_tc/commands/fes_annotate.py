@@ -2,16 +2,19 @@
 
 import argparse
 from functools import partial
-from pathlib import Path
 
 from allennlp.commands import Subcommand
 from overrides import overrides
 from tqdm import tqdm
 
-from allennlp_srl_tc.commands.common import Command, add_labeler_arguments, add_ray_argument
+from allennlp_srl_tc.commands.common import (
+    Command,
+    add_labeler_arguments,
+    add_ray_argument,
+    output_of,
+)
 from allennlp_srl_tc.fes import annotation
 from allennlp_srl_tc.runtime.cluster import Job
-from allennlp_srl_tc.text.outputs import write_lines
 
 
 @Subcommand.register("fes-annotate")
@@ -35,17 +38,22 @@ class FesAnnotate(Command):
 
     @overrides
     def run(self, args: argparse.Namespace) -> None:
-        output = Path(args.output_file) if args.output_file else None
-        documents = annotation.documents_to_annotate(
-            args.corpus, output, args.encoding, args.skip_unreadable
-        )
         names = ("labeler", "device", "semlink", "opinion_lexicon", "mpqa_lexicon", "coreference")
         options = {name: getattr(args, name) for name in names}
         build = partial(annotation.Annotator, pronoun_rule=not args.no_pronoun_rule, **options)
-        job = Job(build, args.ray, args.device)
-        done = annotation.resume(output, documents, job.worker.extractor.settings) if output else 0
-        lines = job.run(documents, lambda document: len(document.text))
-        shown = tqdm(
-            lines, unit=" documents", initial=done, disable=args.quiet, mininterval=1, smoothing=0
-        )
-        write_lines(shown, output, done)
+        with output_of(args) as output:
+            documents = annotation.documents_to_annotate(
+                args.corpus, output.file, args.encoding, args.skip_unreadable
+            )
+            job = Job(build, args.ray, args.device)
+            done = annotation.resume(output, documents, job.worker.extractor.settings)
+            lines = job.run(documents, lambda document: len(document.text))
+            shown = tqdm(
+                lines,
+                unit=" documents",
+                initial=done,
+                disable=args.quiet,
+                mininterval=1,
+                smoothing=0,
+            )
+            output.write_lines(shown)

@@ -11,6 +11,7 @@ from overrides import overrides
 from tqdm import tqdm
 
 from allennlp_srl_tc.commands.common import Command
+from allennlp_srl_tc.experiments.inputs import check_inputs
 from allennlp_srl_tc.experiments.plan import read_plan
 from allennlp_srl_tc.experiments.report import write_report
 from allennlp_srl_tc.experiments.scoring import Scores, score
@@ -48,6 +49,7 @@ class SrlExperiment(Command):
             for seed, variant in jobs:
                 run = folder / variant.folder_name / f"seed-{seed}"
                 jobs.set_description(str(run))
+                check_inputs(variant.config, run)
                 train(variant.seeded(seed), run, args.include_package)
                 runs[variant.name].append(score(run, args.evaluation_data))
             report = write_report(plan, runs, folder)

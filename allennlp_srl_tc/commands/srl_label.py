@@ -10,7 +10,12 @@ from allennlp.commands import Subcommand
 from overrides import overrides
 from tqdm import tqdm
 
-from allennlp_srl_tc.commands.common import Command, add_labeler_arguments, add_ray_argument
+from allennlp_srl_tc.commands.common import (
+    Command,
+    add_labeler_arguments,
+    add_ray_argument,
+    output_of,
+)
 from allennlp_srl_tc.labeling.frames import KINDS
 from allennlp_srl_tc.labeling.labeler import Labeler
 from allennlp_srl_tc.labeling.loading import carry_labeler
@@ -21,15 +26,17 @@ from allennlp_srl_tc.text.files import (
     STANDARD_INPUT,
     InputError,
     Item,
-    check_input_and_output,
+    Lines,
     is_json_lines,
+    json_texts,
     local_path,
     located,
     parse_json_object,
     read_filled_lines,
+    read_lines,
     suffix_of,
 )
-from allennlp_srl_tc.text.outputs import json_line, keep_whole_lines, write_lines
+from allennlp_srl_tc.text.outputs import json_line
 
 
 @Subcommand.register("srl-label")
@@ -44,14 +51,14 @@ class SrlLabel(Command):
 
     @overrides
     def run(self, args: argparse.Namespace) -> None:
-        check_input_and_output(args.input_file, args.output_file)
-        job = Job(partial(_LineLabeler, args), args.ray, args.device)
-        name = job.worker.job_name()
-        done = keep_whole_lines(args.output_file, name)
-        texts = itertools.islice(read_filled_lines(args.input_file), done, None)
-        lines = job.run(texts, lambda numbered: len(numbered[1]))
-        shown = tqdm(lines, unit=" texts", initial=done, disable=args.quiet, mininterval=1)
-        write_lines(shown, args.output_file, done, name)
+        with output_of(args) as output:
+            job = Job(partial(_LineLabeler, args), args.ray, args.device)
+            output.job = job.worker.job_name()
+            done = output.keep_lines() if output.is_stopped(output.job) else 0
+            texts = itertools.islice(read_texts(args.input_file, args.format), done, None)
+            lines = job.run(texts, lambda numbered: len(numbered[1]))
+            shown = tqdm(lines, unit=" texts", initial=done, disable=args.quiet, mininterval=1)
+            output.write_lines(shown)
 
 
 class _LineLabeler:
@@ -59,7 +66,9 @@ class _LineLabeler:
 
     def __init__(self, args: argparse.Namespace, serialization_dir: str | None) -> None:
         self._args = args
-        self._labeler = Labeler.load(carry_labeler(args.labeler, serialization_dir), args.device)
+        self._labeler = Labeler.load(
+            carry_labeler(args.labeler, serialization_dir), args.device, args.min_confidence
+        )
 
     def __call__(self, lines: Iterable[tuple[int, str]]) -> Iterator[str]:
         args = self._args
@@ -89,7 +98,19 @@ def add_text_arguments(command: argparse.ArgumentParser) -> None:
     )
     add("--output-file", help="where to write; by default stdout")
     add("--format", choices=["text", "jsonl"], help="by default, told by the file's name")
+    add("--min-confidence", type=float, help="drop arguments with less confidence than this")
     add_labeler_arguments(command)
+
+
+def read_texts(path: str, file_format: str | None) -> Lines:
+    """The numbered lines, or the elements of a JSON array, for `parse_texts`."""
+    if _is_json(path, file_format):
+        return json_texts(path, read_lines(path))
+    return read_filled_lines(path)
+
+
+def _is_json(path: str, file_format: str | None) -> bool:
+    return file_format == "jsonl" or (file_format is None and is_json_lines(path))
 
 
 def parse_texts(
@@ -99,7 +120,7 @@ def parse_texts(
     check: Callable[[Any], Item],
 ) -> Iterator[tuple[int, Item]]:
     """What `check` makes of each line or JSON object, with the line's number."""
-    as_json = file_format == "jsonl" or (file_format is None and is_json_lines(path))
+    as_json = _is_json(path, file_format)
     is_table = suffix_of(path) in (".csv", ".tsv")
     for number, line in lines:
         with located(path, number):
@@ -110,7 +131,7 @@ def parse_texts(
 
 
 def _check_plain_text(line: str, is_table: bool) -> None:
-    if line.lstrip().startswith('{"'):
+    if line.lstrip().startswith(('{"', '[{"')):
         raise InputError("this looks like JSON; pass --format jsonl or --format text")
     if is_table:
         raise InputError("expected a text on each line; --format text labels whole rows")

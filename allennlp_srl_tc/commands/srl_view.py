@@ -6,16 +6,16 @@ from functools import cache
 from pathlib import Path
 
 from allennlp.commands import Subcommand
+from more_itertools import peekable
 from overrides import overrides
 from tqdm import tqdm
 
-from allennlp_srl_tc.commands.common import Command
-from allennlp_srl_tc.commands.srl_label import add_text_arguments, parse_texts
+from allennlp_srl_tc.commands.common import Command, output_of
+from allennlp_srl_tc.commands.srl_label import add_text_arguments, parse_texts, read_texts
 from allennlp_srl_tc.labeling.labeler import Labeler
 from allennlp_srl_tc.labeling.records import Request, to_request
 from allennlp_srl_tc.runtime.streams import chunks
-from allennlp_srl_tc.text.files import check_input_and_output, located, read_filled_lines
-from allennlp_srl_tc.text.outputs import open_output
+from allennlp_srl_tc.text.files import located
 from allennlp_srl_tc.viewing.layout import View, to_view
 from allennlp_srl_tc.viewing.render import write_page, write_terminal
 
@@ -35,19 +35,21 @@ class SrlView(Command):
 
     @overrides
     def run(self, args: argparse.Namespace) -> None:
-        check_input_and_output(args.input_file, args.output_file)
-        with open_output(args.output_file) as output:
-            if args.terminal or output.isatty():
-                write_terminal(_views(args), output)
+        with output_of(args) as output:
+            views = peekable(_views(args))
+            views.peek(None)  # If the first record is bad, an earlier page stays.
+            stream = output.stream()
+            if args.terminal or stream.isatty():
+                write_terminal(views, stream)
             else:
-                views = tqdm(_views(args), unit=" texts", disable=args.quiet, mininterval=1)
-                write_page(views, Path(args.input_file).name, output)
+                shown = tqdm(views, unit=" texts", disable=args.quiet, mininterval=1)
+                write_page(shown, Path(args.input_file).name, stream)
 
 
 def _views(args: argparse.Namespace) -> Iterator[View]:
     """Records that have no frames yet are labeled."""
-    labeler = cache(lambda: Labeler.load(args.labeler, args.device))
-    lines = read_filled_lines(args.input_file)
+    labeler = cache(lambda: Labeler.load(args.labeler, args.device, args.min_confidence))
+    lines = read_texts(args.input_file, args.format)
     for chunk in chunks(parse_texts(lines, args.input_file, args.format, _checked), 512):
         requests = [entry for _, entry in chunk if isinstance(entry, Request)]
         labeled = labeler().stream(requests) if requests else iter(())

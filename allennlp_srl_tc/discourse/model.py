@@ -9,10 +9,11 @@ from overrides import overrides
 
 from allennlp_srl_tc.discourse.reader import FEATURES
 from allennlp_srl_tc.runtime.metrics import Means
+from allennlp_srl_tc.runtime.vocabularies import FixedVocabularyModel
 
 
 @Model.register("discourse_sense_classifier")
-class DiscourseSenseClassifier(Model):
+class DiscourseSenseClassifier(FixedVocabularyModel):
     """Logistic regression over the reader's features, each of which training drops at random.
 
     A prediction is right if it is any of a relation's senses. Every relation gets one, so
@@ -26,6 +27,7 @@ class DiscourseSenseClassifier(Model):
 
     def __init__(self, vocab: Vocabulary, dropout: float = 0.3, **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)
+        self.fix_namespaces([FEATURES, "labels"])
         self._labels = [
             vocab.get_token_from_index(n, "labels") for n in range(vocab.get_vocab_size("labels"))
         ]

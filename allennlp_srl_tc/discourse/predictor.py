@@ -23,7 +23,6 @@ class DiscourseSensePredictor(InstancePredictor):
     """
 
     default_batch_size = 1024
-    reads_folders = True
     _dataset_reader: DiscourseSensesReader
 
     def predict(self, arg1: str, arg2: str, connective: str = "") -> JsonDict:

@@ -14,10 +14,11 @@ from allennlp_srl_tc.text.files import (
     files_within,
     local_path,
     read_json_lines,
+    read_lines,
     suffix_of,
 )
 from allennlp_srl_tc.text.records import text_field
-from allennlp_srl_tc.text.tables import read_table
+from allennlp_srl_tc.text.tables import parse_table
 from allennlp_srl_tc.text.words import split_words
 
 EXPLICIT = "explicit"
@@ -61,7 +62,7 @@ def read_relations(paths: Any) -> Iterator[tuple[PathLike, int, JsonDict]]:
         for file in _files(path):
             is_table = suffix_of(file) == ".rels"
             rows = (
-                read_table(file, _RELS_COLUMNS.split(), quoted=False)
+                parse_table(file, read_lines(file), _RELS_COLUMNS.split(), quoted=False)
                 if is_table
                 else read_json_lines(file)
             )
@@ -74,12 +75,20 @@ def relation_of(record: Mapping[str, Any]) -> Relation:
             tuple(word for word in text_field(record, (name,)).split() if word != "<*>")
             for name in ("unit1_txt", "unit2_txt")
         )
+        if not "".join(first + second).strip("_"):
+            raise InputError(
+                "its words are masked as underscores; restore them with DISRPT's "
+                "process_underscores.py, or leave this document out"
+            )
+        if not record.get("rel_type", "").strip():
+            raise InputError(
+                "expected 'rel_type' to say whether it is explicit; DISRPT's files up to 2023 lack "
+                "that column, so take a later release or add it"
+            )
         if record.get("dir") not in ("1<2", "1>2"):
             raise InputError(f"expected 'dir' to be 1<2 or 1>2, got {record.get('dir')!r}")
         same = record["s1_toks"] == record.get("s2_toks") if "s1_toks" in record else None
-        return Relation(
-            first, second, record.get("rel_type", "").strip().lower(), "", record["dir"], same
-        )
+        return Relation(first, second, record["rel_type"].strip().lower(), "", record["dir"], same)
 
     if isinstance(record.get("Arg1"), dict):
         arguments = [_part(record, name) for name in ("Arg1", "Arg2")]

@@ -9,6 +9,8 @@ from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from allennlp.modules import Seq2VecEncoder, TokenEmbedder
 from overrides import overrides
 
+from allennlp_srl_tc.runtime.devices import keep_float32
+
 # UTF-8 never uses these bytes. Two on each side make any word as wide as a filter of 5.
 _START, _END = b"\xfe\xfe", b"\xff\xff"
 _BYTES_KEPT = 16
@@ -62,6 +64,7 @@ class WordBytesEncoder(TokenEmbedder):
         super().__init__()
         self._embedding = torch.nn.Embedding(256, encoder.get_input_dim(), padding_idx=0)
         self._encoder = encoder
+        keep_float32(encoder)
 
     @overrides
     def get_output_dim(self) -> int:

@@ -1,15 +1,17 @@
 """ESIM for words with role tags."""
 
-from typing import Any
+from typing import Any, Optional
 
 import torch
-from allennlp.data import TextFieldTensors
+from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
+from allennlp.modules import FeedForward
+from allennlp.nn import Activation
 from allennlp_models.pair_classification.models.esim import ESIM
 from overrides import overrides
 
 from allennlp_srl_tc.encoding.pairs import embed_pair
-from allennlp_srl_tc.runtime.devices import bfloat16_if
+from allennlp_srl_tc.runtime.devices import bfloat16_if, keep_float32
 
 
 @Model.register("srl_esim")
@@ -22,13 +24,27 @@ class SrlEsim(ESIM):
 
     # Parameters
 
+    output_logit : By default a linear layer with an output for each label in the vocabulary.
     mixed_precision : Whether to compute in bfloat16, where the hardware has it.
     """
 
     default_predictor = "srl_esim"
 
-    def __init__(self, *args: Any, mixed_precision: bool = False, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        output_feedforward: FeedForward,
+        output_logit: Optional[FeedForward] = None,
+        mixed_precision: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        if output_logit is None:
+            sizes = output_feedforward.get_output_dim(), 1, vocab.get_vocab_size("labels")
+            output_logit = FeedForward(*sizes, Activation.by_name("linear")())
+        super().__init__(
+            vocab, output_feedforward=output_feedforward, output_logit=output_logit, **kwargs
+        )
+        keep_float32(self)
         self._mixed_precision = mixed_precision
         self._matrix_attention.register_forward_hook(_above_padding)
 

@@ -3,20 +3,17 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from allennlp_srl_tc.text.files import (
-    STANDARD_INPUT,
-    InputError,
-    PathLike,
-    is_json_lines,
-    read_filled_lines,
-    read_json_lines,
-)
-from allennlp_srl_tc.text.records import field, text_field
-from allennlp_srl_tc.text.tables import read_table
+from allennlp_srl_tc.text.files import InputError, PathLike
+from allennlp_srl_tc.text.records import field, text_field, whole_number
+from allennlp_srl_tc.text.tables import read_records
+from allennlp_srl_tc.text.words import split_words
 
 LABELS = ("entailment", "contradiction", "neutral")
 NO_CONSENSUS = "-"
-MAX_SENTENCE_CHARACTERS = 50_000  # ESIM compares every word with every word of the other side.
+# Hugging Face's SNLI and MultiNLI number their labels.
+NUMBERED_LABELS = {0: "entailment", 1: "neutral", 2: "contradiction", -1: NO_CONSENSUS}
+MAX_SENTENCE_CHARACTERS = 50_000
+MAX_WORD_PAIRS = 10_000_000  # ESIM compares every word with every word of the other side.
 
 _PREMISE = ("premise", "sentence1", "sentence_1")
 _HYPOTHESIS = ("hypothesis", "sentence2", "sentence_2")
@@ -25,18 +22,24 @@ _LABEL = ("gold_label", "label")
 
 def read_rows(path: PathLike) -> Iterator[tuple[int, dict[str, Any]]]:
     """Numbered records. The content tells the format, since SNLI's own tables end in `.txt`."""
-    if (
-        path == STANDARD_INPUT
-        or is_json_lines(path)
-        or next(read_filled_lines(path), (0, ""))[1].lstrip().startswith("{")
-    ):
-        return read_json_lines(path)
-    return read_table(path, _PREMISE + _HYPOTHESIS + _LABEL)
+    return read_records(path, _PREMISE + _HYPOTHESIS + _LABEL)
 
 
 def pair_of(row: Mapping[str, Any]) -> tuple[str, str]:
     limit = MAX_SENTENCE_CHARACTERS
-    return text_field(row, _PREMISE, limit), text_field(row, _HYPOTHESIS, limit)
+    premise, hypothesis = text_field(row, _PREMISE, limit), text_field(row, _HYPOTHESIS, limit)
+    if len(premise) * len(hypothesis) > MAX_WORD_PAIRS:
+        first, second = (len(split_words(text)[0]) for text in (premise, hypothesis))
+        if first * second > MAX_WORD_PAIRS:
+            raise InputError(
+                f"texts of {first:,} and {second:,} words are past the limit of "
+                f"{MAX_WORD_PAIRS:,} pairs of words; shorten one"
+            )
+    return premise, hypothesis
+
+
+def has_numbered_label(row: Mapping[str, Any]) -> bool:
+    return whole_number(field(row, _LABEL)) is not None
 
 
 def label_of(row: Mapping[str, Any], labels: Collection[str]) -> str:
@@ -46,6 +49,9 @@ def label_of(row: Mapping[str, Any], labels: Collection[str]) -> str:
     for label in (*labels, NO_CONSENSUS):
         if label.lower() == spelled:
             return label
+    number = whole_number(value)
+    if number in NUMBERED_LABELS and set(labels) == set(LABELS):
+        return NUMBERED_LABELS[number]
     raise InputError(
         f"unknown label {value!r}; expected {', '.join(labels)} or {NO_CONSENSUS} "
         "(the reader's 'labels' option names others)"

@@ -1,6 +1,8 @@
 """Entailment data with role tags."""
 
+import copy
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, Optional
 
@@ -10,13 +12,37 @@ from allennlp.data.fields import LabelField, TextField
 from overrides import overrides
 
 from allennlp_srl_tc.entailment import swaps
-from allennlp_srl_tc.entailment.pairs import LABELS, NO_CONSENSUS, label_of, pair_of, read_rows
+from allennlp_srl_tc.entailment.pairs import (
+    LABELS,
+    NO_CONSENSUS,
+    NUMBERED_LABELS,
+    has_numbered_label,
+    label_of,
+    pair_of,
+    read_rows,
+)
 from allennlp_srl_tc.tagging.alignment import find_transformer_tokenizer
 from allennlp_srl_tc.tagging.reader import TaggingReader
-from allennlp_srl_tc.text.files import PathLike, located, require_any
+from allennlp_srl_tc.text.files import PathLike, error_at, located, require_any
 from allennlp_srl_tc.text.words import WordTokenizer
 
 _SIDES = ("premise", "hypothesis")
+_ENOUGH_PAIRS = 30
+
+
+class _ChoiceField(LabelField):
+    """A label, which puts all that it could have been into the vocabulary."""
+
+    __slots__ = ["_choices"]
+
+    def __init__(self, label: str, choices: list[str]) -> None:
+        super().__init__(label)
+        self._choices = choices
+
+    @overrides
+    def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        for label in (self.label, *self._choices):
+            counter["labels"][str(label)] += 1
 
 
 @DatasetReader.register("srl_snli")
@@ -33,8 +59,7 @@ class SrlSnliReader(TaggingReader):
     tokenizer : By default `srl_words`.
     token_indexers : By default lower-cased words as `tokens`, and `srl_tags` as `srl`.
     labels : The labels that may occur; by default SNLI's three.
-    swapped_pairs : How many generated pairs with swapped arguments follow each data set. Set a
-        `validation_dataset_reader` without them.
+    swapped_pairs : How many generated pairs with swapped arguments follow the training data.
     """
 
     def __init__(
@@ -56,6 +81,12 @@ class SrlSnliReader(TaggingReader):
                 f"set it to 0 for the labels {self._labels}."
             )
         self._transformer_tokenizer = find_transformer_tokenizer(self)
+
+    @overrides
+    def for_evaluation(self) -> "SrlSnliReader":
+        reader = copy.copy(self)
+        reader._swapped_pairs = 0
+        return reader
 
     @overrides
     def read_untagged(self, file_path: Any) -> Iterable[Instance]:
@@ -81,7 +112,7 @@ class SrlSnliReader(TaggingReader):
     def _instance(self, premise: TextField, hypothesis: str, label: str | None) -> Instance:
         fields: dict[str, Field] = {"premise": premise, "hypothesis": self._field(hypothesis)}
         if label is not None:
-            fields["label"] = LabelField(label)
+            fields["label"] = _ChoiceField(label, self._labels)
         return Instance(fields)
 
     @overrides
@@ -90,10 +121,15 @@ class SrlSnliReader(TaggingReader):
             instance[side].token_indexers = self._token_indexers  # type: ignore[attr-defined]
 
     def _examples(self, path: PathLike) -> Iterator[tuple[str, str, str]]:
+        numbered: Counter[str] = Counter()
         for number, row in read_rows(path):
             with located(path, number):
                 label = label_of(row, self._labels)
                 if label == NO_CONSENSUS:
                     continue
                 premise, hypothesis = pair_of(row)
+            numbered[label] += label in LABELS and has_numbered_label(row)
             yield premise, hypothesis, label
+        if numbered.total() >= _ENOUGH_PAIRS and not numbered[NUMBERED_LABELS[2]]:
+            cause = "its labels are 0 and 1 alone, and so not SNLI's; set the reader's 'labels'"
+            raise error_at(path, None, cause)

@@ -10,6 +10,7 @@ from allennlp_srl_tc.experiments.plan import Plan, Variant
 from allennlp_srl_tc.experiments.scoring import Scores
 from allennlp_srl_tc.experiments.statistics import Estimate, difference, mean_of
 from allennlp_srl_tc.runtime.storage import written_whole
+from allennlp_srl_tc.text.files import printable
 
 _CSV_COLUMNS = (
     "metric variant seeds mean low high difference difference_low difference_high p_value "
@@ -119,8 +120,9 @@ def _plot(plan: Plan, metric: str, rows: Sequence[Row], file: Path) -> None:
 
 def _as_cell(text: str) -> str:
     """A spreadsheet would run a cell such as `=1+1` or `+SRL` as a formula."""
+    text = printable(text, lines=False)
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _as_markdown(text: str) -> str:
-    return re.sub(r"[\\`*\[\]<>|&$~]|\b_|_\b", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"[\\`*\[\]<>|&$~]|\b_|_\b", r"\\\g<0>", printable(" ".join(text.split())))

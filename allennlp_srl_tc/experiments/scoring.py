@@ -1,5 +1,6 @@
 """A trained run's metrics on a data set, as a whole and in blocks that a bootstrap can draw."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,11 +10,13 @@ import torch
 from allennlp.common.util import lazy_groups_of, sanitize
 from allennlp.data import Batch, Instance
 from allennlp.models import Model, load_archive
+from allennlp.models.archival import CONFIG_NAME
 from allennlp.nn.util import move_to_device
 
+from allennlp_srl_tc.experiments.inputs import contents_of
 from allennlp_srl_tc.runtime.devices import resolve_device
-from allennlp_srl_tc.runtime.storage import digest, written_whole
-from allennlp_srl_tc.text.files import each_path, error_at, files_within, local_path
+from allennlp_srl_tc.runtime.storage import code_digest, written_whole
+from allennlp_srl_tc.text.files import error_at
 
 _BLOCKS = 200
 _BATCH_SIZE = 64
@@ -29,30 +32,26 @@ class Scores(NamedTuple):
 
 def score(run: Path, data_path: str | None) -> Scores:
     """On `data_path`, or else the run's validation data. The result is kept in the run's folder."""
-    paths = map(local_path, each_path(data_path or []))
-    files = [file for path in paths for file in (files_within(path) if path.is_dir() else [path])]
-    kept = run / f"scores-{digest(files)}.json"  # By contents, so that edited data is scored anew.
+    path = data_path or json.loads((run / CONFIG_NAME).read_text()).get("validation_data_path")
+    if path is None:
+        raise error_at(run, None, "needs a validation_data_path, or --evaluation-data")
+    # By contents, so that edited data is scored anew.
+    key = hashlib.sha256(f"{contents_of(path)} {code_digest()}".encode()).hexdigest()[:24]
+    kept = run / f"scores-{key}.json"
     if not kept.exists():
         with written_whole(kept) as scratch:
-            scratch.write_text(json.dumps(sanitize(_score(run, data_path))))
+            scratch.write_text(json.dumps(sanitize(_score(run, path))))
     return Scores(*json.loads(kept.read_text()))
 
 
-def _score(run: Path, data_path: str | None) -> Scores:
+def _score(run: Path, path: Any) -> Scores:
     device = resolve_device()
     archive = load_archive(run, cuda_device=-1 if device.type == "cpu" else device.index)
-    path = data_path or archive.config.get("validation_data_path", None)
-    if path is None:
-        raise error_at(run, None, "needs a validation_data_path, or --evaluation-data")
     model = archive.model.eval()
     instances = list(archive.validation_dataset_reader.read(path))
     numbers = numpy.array_split(numpy.arange(len(instances)), min(_BLOCKS, len(instances)))
     blocks = [_metrics(model, [instances[n] for n in block], device) for block in numbers]
-    if data_path is None:
-        trained = json.loads((run / "metrics.json").read_text())
-        whole = {name.removeprefix("best_validation_"): value for name, value in trained.items()}
-    else:
-        whole = _metrics(model, instances, device)
+    whole = _metrics(model, instances, device)
     names = {name for block in blocks for name in block}
     return Scores({name: whole[name] for name in names & set(whole)}, blocks, [*map(len, numbers)])
 

@@ -1,6 +1,5 @@
 """Writes a corpus's events to a file, going on where an earlier run stopped."""
 
-import itertools
 import json
 import logging
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,8 +11,8 @@ from allennlp.common.util import JsonDict
 from allennlp_srl_tc.fes.corpus import Document, corpus_files, read_documents_of
 from allennlp_srl_tc.fes.events import FORMAT_VERSION, to_line
 from allennlp_srl_tc.fes.extractor import EventExtractor
-from allennlp_srl_tc.text.files import InputError, PathLike, error_at, require_any, unfinished_mark
-from allennlp_srl_tc.text.outputs import json_line
+from allennlp_srl_tc.text.files import InputError, PathLike, error_at, require_any
+from allennlp_srl_tc.text.outputs import Output, json_line
 
 logger = logging.getLogger(__name__)
 
@@ -23,10 +22,8 @@ def documents_to_annotate(
 ) -> Iterator[Document]:
     """Checks at once that the output is no part of the input, and then reads lazily."""
     files = list(corpus_files(paths))
-    if output is not None:
-        sources = (Path(source).resolve() for source in (*paths, *(file for file, _ in files)))
-        if any(map(output.resolve().is_relative_to, sources)):
-            raise error_at(output, None, "the output would overwrite the input, or lie within it")
+    if output is not None and any(output.is_relative_to(Path(path).resolve()) for path in paths):
+        raise error_at(output, None, "the output would overwrite the input, or lie within it")
 
     def read() -> Iterator[Document]:
         for file, name in files:
@@ -57,25 +54,19 @@ class Annotator:
             yield json_line(to_line(document.id, document.text, events, self.extractor.settings))
 
 
-def resume(output: Path, documents: Iterator[Document], settings: JsonDict) -> int:
+def resume(output: Output, documents: Iterator[Document], settings: JsonDict) -> int:
     """Passes over the documents that `output` holds, drops a torn last line, and counts the rest.
 
     A file that holds anything else is refused, and left as it is.
     """
-    if not output.is_file():
-        return 0
-    was_stopped = unfinished_mark(output).exists()
-    done = size = 0
-    with output.open("r+b") as file:
-        for line in itertools.takewhile(lambda line: line.endswith(b"\n") or not was_stopped, file):
-            document = next(documents, None)
-            if document is None or not _is_line_of(line, document, settings):
-                cause = "not from this corpus with these settings; delete the file or name another"
-                raise error_at(output, done + 1, cause)
-            done += 1
-            size += len(line)
-        file.truncate(size)
-    return done
+
+    def check(number: int, line: bytes) -> None:
+        document = next(documents, None)
+        if document is None or not _is_line_of(line, document, settings):
+            cause = "not from this corpus with these settings; delete the file or name another"
+            raise error_at(output.file, number, cause)
+
+    return output.keep_lines(check)
 
 
 def _is_line_of(line: bytes, document: Document, settings: JsonDict) -> bool:

@@ -22,8 +22,9 @@ class FrameCounts(nn.Module):
         self._bigrams: Counter[int] = Counter()
         self._matrix: scipy.sparse.csr_array | None = None
 
-    def count(self, previous: Tensor, frames: Tensor) -> None:
-        self._bigrams.update((previous * self._frames + frames).tolist())
+    def count(self, previous: Tensor, frames: Tensor, counted: Tensor) -> None:
+        keys = (previous * self._frames + frames).masked_fill(~counted, -1).tolist()
+        self._bigrams.update(key for key in keys if key >= 0)
         self._matrix = None
 
     def forward(self, previous: Tensor) -> dict[str, Tensor]:

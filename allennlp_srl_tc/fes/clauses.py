@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from allennlp_srl_tc.fes.events import NEGATION
 from allennlp_srl_tc.fes.phrases import Sentence
 from allennlp_srl_tc.labeling.frames import CORE_ROLE, PREDICATE_ROLES, VERB, Frame
+from allennlp_srl_tc.labeling.hyphens import hyphenated_runs
 
 _SECONDARY_ROLES = ("ARGM-PRD", "ARGM-PRR")
 _COPULAS = "be become feel get grow look remain seem sound stay taste turn".split()
@@ -60,7 +61,9 @@ def _clause(
     lemma, _, number = roleset.rpartition(".")
     stem, *particles = lemma.split("_")
 
-    end = verb + 1
+    # A hyphenated verb is several words.
+    own_end = next((after for _, first, after in frame.spans if first == verb), verb + 1)
+    end = verb + dict(hyphenated_runs(words[verb:own_end])).get(0, 1)
     is_infinitive = following is not None and following.predicate == end + 1
     is_preposition = sentence.letters.startswith("i" if is_infinitive else ("i", "t"), end)
     if is_preposition and words[end] not in _CONJUNCTIONS:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from allennlp.common.file_utils import cached_path
+from more_itertools import peekable
 
 from allennlp_srl_tc.fes.events import Event, events_of
 from allennlp_srl_tc.labeling.conll import parse_block, read_documents
@@ -16,27 +17,28 @@ from allennlp_srl_tc.text.files import (
     InputError,
     PathLike,
     each_path,
+    error_at,
     files_within,
     is_json_lines,
     local_path,
     located,
-    read_filled_lines,
-    read_json_lines,
     read_lines,
     suffix_of,
 )
 from allennlp_srl_tc.text.records import field, text_field, whole_number
-from allennlp_srl_tc.text.tables import read_table
+from allennlp_srl_tc.text.tables import column_name, header_of, parse_table, read_records
 from allennlp_srl_tc.text.words import check_text
 
 PARAGRAPH_BREAK = "\n\n"
 
 _STORY = tuple(f"sentence{number}" for number in range(1, 6))
 _CONTEXT = tuple(f"inputsentence{number}" for number in range(1, 5))
-_ENDINGS = ("randomfifthsentencequiz1", "randomfifthsentencequiz2")
+_ENDINGS = [(f"randomfifthsentencequiz{number}", f"sentencequiz{number}") for number in (1, 2)]
 _ANSWER = "answerrightending"
 _IDS = ("id", "storyid", "inputstoryid")
-_COLUMNS = (*_STORY, *_CONTEXT, *_ENDINGS, _ANSWER, *_IDS, "text")
+_COLUMNS = (*_STORY, *_CONTEXT, "input_sentence_1", "input_sentence_2", _ANSWER, *_IDS, "text")
+_COLUMNS += ("sentence_1", "sentence_2")
+_LINES_LOOKED_AT = 3
 _TABLES = (".csv", ".tsv")
 _PACKED = re.compile(r"\.(tar(\.\w+)?|tgz|zip)$", re.IGNORECASE)
 
@@ -73,43 +75,63 @@ def read_documents_of(
 ) -> Iterator[Document]:
     """A plain file in a folder is one document. One named directly has a document on each line."""
     prefix = "" if name is None else f"{name}:"
-    if is_json_lines(file) or suffix_of(file) in _TABLES:
-        for number, record in read_records(file, encoding):
-            with located(file, number):
-                document = to_document(record, f"{prefix}{number}")
-            yield document
-    elif suffix_of(file).endswith("conll"):
+    if suffix_of(file).endswith(("conll", "conllu")):
         for number, blocks in enumerate(read_documents(file), 1):
             gold = [parse_block(file, block) for block in blocks]
             text = PARAGRAPH_BREAK.join(" ".join(sentence.words) for sentence in gold)
             yield Document(f"{prefix}{number}", text, gold=gold)
-    elif name is None:
-        for number, line in read_filled_lines(file, encoding):
-            with located(file, number):
-                if line.lstrip().startswith('{"'):
-                    raise InputError("this looks like JSON; end the file's name in .jsonl")
-                check_text(line)
-            yield Document(str(number), line)
+        return
+    lines = peekable(read_lines(file, encoding))
+    if is_json_lines(file) or suffix_of(file) in _TABLES:
+        rows = read_rows(file, encoding)
+    elif _has_header(lines):
+        rows = parse_table(file, lines, _COLUMNS)
     else:
-        text = "\n".join(line for _, line in read_lines(file, encoding))
+        yield from _plain_documents(file, name, lines)
+        return
+    for number, record in rows:
+        with located(file, number):
+            document = to_document(record, f"{prefix}{number}")
+        yield document
+
+
+def read_rows(file: PathLike, encoding: str = "utf-8") -> Iterator[tuple[int, dict[str, Any]]]:
+    """The numbered input of `to_document`, from a table or from JSON."""
+    return read_records(file, _COLUMNS, encoding)
+
+
+def _has_header(lines: peekable) -> bool:
+    """A lone `text`, or one between commas, may be prose."""
+    for _, line in lines[:_LINES_LOOKED_AT]:
+        separator, names = header_of(line, _COLUMNS) or ("", [])
+        if len(names) > 1 and (separator == "\t" or not any(" " in name for name in names)):
+            return True
+    return False
+
+
+def _plain_documents(file: PathLike, name: str | None, lines: peekable) -> Iterator[Document]:
+    if name is not None:
+        text = "\n".join(line for _, line in lines)
         with located(file):
             check_text(text)
         yield Document(name, text)
-
-
-def read_records(file: PathLike, encoding: str = "utf-8") -> Iterator[tuple[int, dict[str, Any]]]:
-    """The numbered input of `to_document`, from a table or else from JSON Lines."""
-    if suffix_of(file) not in _TABLES:
-        yield from read_json_lines(file)
         return
-    for number, row in read_table(file, _COLUMNS, encoding):
-        with located(file, number):
-            record = _from_row(row)
-        yield number, record
+    tabs = {line.strip().count("\t") for _, line in lines[:_LINES_LOOKED_AT] if line.strip()}
+    if len(tabs) == 1 and min(tabs) >= len(_STORY) - 1:
+        cause = "this looks like a table; give it a header such as sentence1 to sentence5, or text"
+        raise error_at(file, 1, cause)
+    for number, line in lines:
+        if line.strip():
+            with located(file, number):
+                if line.lstrip().startswith(('{"', '[{"')):
+                    raise InputError("this looks like JSON; end the file's name in .jsonl")
+                check_text(line)
+            yield Document(str(number), line)
 
 
 def to_document(record: Mapping[str, Any], default_id: Any = None) -> Document:
     """Takes `text` or `sentences`, with any `id`, `endings` and `answer`; or a line of events."""
+    record = with_standard_keys(record)
     name = record.get("id", default_id)
     if "format_version" in record:
         settings = record.get("settings")
@@ -128,20 +150,24 @@ def to_document(record: Mapping[str, Any], default_id: Any = None) -> Document:
     return Document(name, text, endings, answer if endings else None)
 
 
-def _from_row(row: Mapping[str, str]) -> dict[str, Any]:
-    record: dict[str, Any] = dict([("id", row[key]) for key in _IDS if row.get(key)][:1])
+def with_standard_keys(record: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Reads the columns of ROCStories and Story Cloze, in their makers' or Hugging Face's names."""
+    row = {column_name(key).replace("_", ""): value for key, value in record.items()}
+    found: dict[str, Any] = dict([("id", row[key]) for key in _IDS if row.get(key, "") != ""][:1])
+    if row.keys() & {"text", "sentences", "sentence"}:
+        return found | {key: value for key, value in record.items() if (key, value) != ("id", "")}
     if _CONTEXT[0] in row:
-        record["sentences"] = [text_field(row, (name,)) for name in _CONTEXT]
-        record["endings"] = [text_field(row, (name,)) for name in _ENDINGS]
+        found["sentences"] = [text_field(row, (name,)) for name in _CONTEXT]
+        found["endings"] = [text_field(row, names) for names in _ENDINGS]
         if _ANSWER in row:
             if (answer := whole_number(row[_ANSWER])) not in (1, 2):
                 raise InputError(f"expected AnswerRightEnding to be 1 or 2, got {row[_ANSWER]!r}")
-            record["answer"] = int(answer == 2)
-    elif "text" in row:
-        record["text"] = row["text"]
-    else:
-        record["sentences"] = [field(row, (name,)) for name in _STORY]
-    return record
+            found["answer"] = int(answer == 2)
+    elif _STORY[0] in row:
+        later = {int(key[8:]) for key in row if re.fullmatch("sentence[1-9][0-9]*", key)}
+        numbers = sorted(later.union(range(1, len(_STORY) + 1)))
+        found["sentences"] = [field(row, (f"sentence{number}",)) for number in numbers]
+    return {key: value for key, value in record.items() if key != "id"} | found
 
 
 def _texts(value: Any, subject: str) -> list[str]:

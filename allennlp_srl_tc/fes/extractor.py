@@ -1,9 +1,11 @@
 """From documents to their events."""
 
+import hashlib
+import json
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Union
+from typing import Any, Union
 
 from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
@@ -21,7 +23,7 @@ from allennlp_srl_tc.fes.phrases import Sentence
 from allennlp_srl_tc.labeling.cache import FrameCache
 from allennlp_srl_tc.labeling.frames import Frame
 from allennlp_srl_tc.labeling.labeler import Labeler
-from allennlp_srl_tc.labeling.loading import carry_labeler
+from allennlp_srl_tc.labeling.loading import carry_labeler, fingerprint_of
 from allennlp_srl_tc.labeling.pipeline import Query
 from allennlp_srl_tc.text.files import carried_file
 
@@ -86,6 +88,15 @@ class EventExtractor(FromParams):
             if mpqa_lexicon
             else sentiment.textblob_lexicon(),
         )
+        # What the user's files hold, so that events from other contents are told apart.
+        contents = {
+            "semlink": semlink and self._framenet,
+            "opinion_lexicon": opinion_lexicon and self._lexicons[0],
+            "mpqa_lexicon": mpqa_lexicon and self._lexicons[1],
+            "coreference": coreference and fingerprint_of(carried(coreference)),
+        }
+        if given := {name: _short_hash(value) for name, value in contents.items() if value}:
+            self.settings["files"] = given
         self._coreference: Callable[[Sequence[Sentence]], list[set[int]]] = (
             ArchiveCoreference(carried(coreference)) if coreference else light_coreference
         )
@@ -109,6 +120,7 @@ class EventExtractor(FromParams):
         self, items: Iterable[tuple[Item, Sequence[Sequence[Unparsed]]]], cache: FrameCache | None
     ) -> Iterator[tuple[Item, list[list[Sentence]]]]:
         """The parsed sentences of each item's texts."""
+        self.labeler.engine.choose_device()
         return parse(items, cache.frames if cache else self._frames)
 
     def sentence_events(self, sentences: Sequence[Sentence]) -> list[list[Event]]:
@@ -158,6 +170,10 @@ class EventExtractor(FromParams):
         if sentence.tags[head] == "NNP" and stands_alone and not sentence.entity_types[head]:
             kind = "PER"
         return Entity(kind, head not in old and not (is_person and self._pronoun_rule), word)
+
+
+def _short_hash(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def _split(document: Document) -> list[list[Unparsed]]:

@@ -2,8 +2,8 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
 
 import numpy
 import torch
@@ -47,6 +47,10 @@ class Sequences:
     events: list[Indexed]
     endings: list[list[Indexed]]
     answer: int | None
+
+    def to_json(self) -> dict[str, Any]:
+        """For `evaluate --predictions-output-file`."""
+        return asdict(self)
 
 
 class EventBatch(NamedTuple):

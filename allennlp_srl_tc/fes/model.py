@@ -20,11 +20,12 @@ from allennlp_srl_tc.fes.endings import (
     MostInformative,
     credit,
 )
-from allennlp_srl_tc.fes.indexing import UNKNOWN_MARKER, WORDS, Sequences
+from allennlp_srl_tc.fes.indexing import FRAMES, PAIRS, UNKNOWN_MARKER, WORDS, Sequences
 from allennlp_srl_tc.fes.network import Encoded, EventNetwork
 from allennlp_srl_tc.fes.space import ASPECTS, EventSpace
 from allennlp_srl_tc.fes.transfer import copy_weights
 from allennlp_srl_tc.runtime.metrics import Means
+from allennlp_srl_tc.runtime.vocabularies import FixedVocabularyModel
 from allennlp_srl_tc.text.archives import opened_archive
 from allennlp_srl_tc.text.files import PathLike, error_at
 
@@ -37,7 +38,7 @@ _RECALLS = {
 
 
 @Model.register("fes_lm")
-class FesLm(Model):
+class FesLm(FixedVocabularyModel):
     """A language model over frames, entities and sentiment (Peng, Chaturvedi and Roth, 2017).
 
     Its defaults are the paper's. It models words too if its reader gives events any.
@@ -68,6 +69,7 @@ class FesLm(Model):
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
+        self.fix_namespaces([FRAMES, PAIRS, WORDS])
         words = vocab.get_vocab_size(WORDS)
         self.network = EventNetwork(
             EventSpace(vocab, ASPECTS if aspects is None else aspects),
@@ -91,21 +93,37 @@ class FesLm(Model):
 
     @overrides(check_signature=False)
     def forward(self, sequences: list[Sequences]) -> dict[str, Any]:
-        """Gives the `loss` of the documents' events. Endings count only towards the metrics."""
+        """Gives the `loss` of the documents' events. Endings count only towards the metrics.
+
+        Outside training it also gives each document's `log_probabilities`, one for each event, and
+        the `scores` of any endings that have an answer.
+        """
+        # The softmax sums millions of terms, which 16 bits cannot hold.
+        with torch.autocast(self.network.usual_contexts.device.type, enabled=False):
+            return self._forward(sequences)
+
+    def _forward(self, sequences: list[Sequences]) -> dict[str, Any]:
         stories = [entry for entry in sequences if entry.endings]
         if stories and self.training:
             raise ConfigurationError("Story Cloze items only evaluate: train on whole stories.")
         output: dict[str, Any] = {}
-        observed: dict[str, tuple[float, float]] = {}
+        observed: dict[str, tuple[Any, Any]] = {}
+        events = torch.zeros(0)
         if documents := [entry.events for entry in sequences if entry.events]:
-            output["loss"] = self._loss(self.network.encode(documents), observed)
+            output["loss"], events = self._loss(self.network.encode(documents), observed)
+        scores: list[torch.Tensor] = []
         if labeled := [story for story in stories if story.answer is not None]:
             for name, scorer in (self._scorers | {"accuracy": self.endings}).items():
-                scores = zip(scorer(self.network, labeled), labeled, strict=True)
-                observed[name] = (
-                    sum(float(credit(own)[s.answer]) for own, s in scores),
-                    len(labeled),
+                scores = scorer(self.network, labeled)
+                right = sum(
+                    float(credit(own)[s.answer]) for own, s in zip(scores, labeled, strict=True)
                 )
+                observed[name] = right, len(labeled)
+        if not self.training:
+            sizes = [len(entry.events) for entry in sequences]
+            output["log_probabilities"] = [*events.detach().cpu().split(sizes)]
+            found = dict(zip(map(id, labeled), scores, strict=True))
+            output["scores"] = [found.get(id(entry), []) for entry in sequences]
         self._means(observed)
         return output
 
@@ -116,7 +134,10 @@ class FesLm(Model):
             metrics["perplexity"] = math.exp(metrics.pop("entropy"))
         return metrics
 
-    def _loss(self, encoded: Encoded, observed: dict[str, tuple[float, float]]) -> torch.Tensor:
+    def _loss(
+        self, encoded: Encoded, observed: dict[str, tuple[Any, Any]]
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """The loss, and the log probability of each event."""
         network, frames = self.network, encoded.frames
         is_first = encoded.positions == 0
         previous = frames.roll(1).masked_fill(is_first, UNKNOWN_MARKER)
@@ -124,17 +145,17 @@ class FesLm(Model):
         asked = ~network.space.is_marker[frames]
         if self.training:
             events = encoded.mean_over_experts(network.expert_log_probabilities(encoded))
-            self._counts.count(previous[asked], frames[asked])
+            self._counts.count(previous, frames, asked)
         else:
             events = network.log_probabilities(encoded)
         if not self.training and network.space.has_frames:
             own = network.softmax.frame_probabilities(encoded.contexts)[encoded.sources]
             guesses = self._counts(previous) | {"model": encoded.mean_over_experts(own)}
             for name, probabilities in guesses.items():
-                hits = recalled(probabilities, frames, _RECALL_RANK)[asked]
-                observed[_RECALLS[name]] = int(hits.sum()), len(hits)
-        observed["entropy"] = -float(events.detach().sum()), len(events)
-        return -(events.sum() + network.word_log_probabilities(encoded).sum()) / len(events)
+                hits = recalled(probabilities, frames, _RECALL_RANK) & asked
+                observed[_RECALLS[name]] = hits.sum(), asked.sum()
+        observed["entropy"] = -events.detach().sum(), len(events)
+        return -(events.sum() + network.word_log_probabilities(encoded).sum()) / len(events), events
 
 
 def load_fes_lm(path: PathLike) -> tuple[FesLm, DatasetReader]:

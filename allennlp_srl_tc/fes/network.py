@@ -170,7 +170,7 @@ class EventNetwork(nn.Module):
 
     def marker_log_ratios(self, histories: Sequence[Sequence[Indexed]]) -> tuple[list[str], Tensor]:
         """The markers, and how much likelier than usual each is to follow each history."""
-        markers = self.space.is_marker.nonzero()[:, 0]
+        markers = self.space.markers
 
         def probabilities(contexts: Tensor, log_totals: Tensor) -> Tensor:
             scores = contexts @ self.softmax.targets.frames[markers].T - log_totals[:, None]

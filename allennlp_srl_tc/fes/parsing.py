@@ -1,6 +1,5 @@
 """Sentences with their frames, parts of speech and entity types, found many at a time."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -9,7 +8,7 @@ from allennlp_srl_tc.labeling.frames import Frame
 from allennlp_srl_tc.runtime.streams import chunks, one_ahead
 from allennlp_srl_tc.text.annotations import ENTITIES, PARTS_OF_SPEECH, annotate
 from allennlp_srl_tc.text.sentences import split_sentences
-from allennlp_srl_tc.text.words import Offsets, plain, split_words
+from allennlp_srl_tc.text.words import Offsets, paragraph_starts, plain, split_words
 
 Item = TypeVar("Item")
 Words = tuple[str, ...]
@@ -17,7 +16,6 @@ Words = tuple[str, ...]
 _WORDS_PER_CHUNK = 40_000
 # The rules for clauses compare each verb with the others, so unpunctuated text goes in pieces.
 _LONGEST_SENTENCE = 400
-_BLANK_LINE = re.compile(r"(?<=\n)(?=[^\S\n]*\n)")
 
 
 class Unparsed(NamedTuple):
@@ -30,17 +28,13 @@ class Unparsed(NamedTuple):
 
 def split_text(text: str) -> list[Unparsed]:
     """A blank line always ends a sentence. A single line break is a space."""
-    sentences = []
-    base = 0
-    for paragraph in _BLANK_LINE.split(text):
-        words, offsets = split_words(paragraph)
-        moved = [(base + first, base + after) for first, after in offsets]
-        for first, after in split_sentences(words):
-            for start in range(first, after, _LONGEST_SENTENCE):
-                end = min(start + _LONGEST_SENTENCE, after)
-                sentences.append(Unparsed(tuple(words[start:end]), moved[start:end]))
-        base += len(paragraph)
-    return sentences
+    words, offsets = split_words(text)
+    return [
+        Unparsed(tuple(words[start:end]), offsets[start:end])
+        for first, after in split_sentences(words, paragraph_starts(text, offsets))
+        for start in range(first, after, _LONGEST_SENTENCE)
+        for end in [min(start + _LONGEST_SENTENCE, after)]
+    ]
 
 
 def as_split(

@@ -10,7 +10,7 @@ from allennlp.data import Instance
 from allennlp.predictors import Predictor
 from overrides import overrides
 
-from allennlp_srl_tc.fes.corpus import read_records, to_document
+from allennlp_srl_tc.fes.corpus import read_rows, to_document, with_standard_keys
 from allennlp_srl_tc.fes.endings import credit
 from allennlp_srl_tc.fes.events import Event
 from allennlp_srl_tc.fes.indexing import UNKNOWN_FRAME, Sequences, index_events
@@ -43,7 +43,7 @@ class FesLmPredictor(InstancePredictor):
 
     @overrides
     def read_records(self, path: str) -> Iterator[tuple[int | None, JsonDict]]:
-        return read_records(path)
+        return read_rows(path)
 
     @overrides
     def check_record(self, record: JsonDict) -> None:
@@ -55,7 +55,7 @@ class FesLmPredictor(InstancePredictor):
         answers = self._answers(self._batch_json_to_instances(inputs), [*map(_options, inputs)])
         return [
             {key: record[key] for key in ("id", "text") if key in record} | answer
-            for record, answer in zip(inputs, answers, strict=True)
+            for record, answer in zip(map(with_standard_keys, inputs), answers, strict=True)
         ]
 
     @overrides
@@ -95,10 +95,13 @@ class FesLmPredictor(InstancePredictor):
         return answers
 
     def _table(self, events: Sequence[Event]) -> torch.Tensor:
-        """log p(next event) by frame and combination, less the stand-ins for all rare frames."""
+        """log p(next event) by frame and combination, less the stand-ins for all rare frames.
+
+        It stays on the model's device, since it can have 16 million entries.
+        """
         network = self._model.network
         indexed = index_events(events, self._model.vocab)
-        table = network.next_log_probabilities(indexed).view(len(network.space.names), -1).cpu()
+        table = network.next_log_probabilities(indexed).view(len(network.space.names), -1)
         if len(table) > UNKNOWN_FRAME + 1:
             table[: UNKNOWN_FRAME + 1] = -torch.inf
         return table
@@ -108,9 +111,12 @@ class FesLmPredictor(InstancePredictor):
             return []
         table = self._table(events)
         frames = table.amax(dim=1).topk(min(count, len(table))).indices
-        best = table[frames].flatten().topk(min(count, table.numel())).indices.tolist()
-        places = (divmod(number, table.size(1)) for number in best)
-        found = (self._describe(table, int(frames[row]), column)[1] for row, column in places)
+        best = table[frames].flatten().topk(min(count, table.numel()))
+        rows, width = frames.tolist(), table.size(1)
+        found = (
+            self._describe(rows[place // width] * width + place % width, score)[1]
+            for place, score in zip(best.indices.tolist(), best.values.tolist(), strict=True)
+        )
         return [entry for entry in found if entry["probability"] > 0]
 
     def _sample(self, events: Sequence[Event], count: int, seed: int) -> list[JsonDict]:
@@ -118,17 +124,18 @@ class FesLmPredictor(InstancePredictor):
         events, drawn = list(events), []
         for _ in range(count):
             table = self._table(events)
-            frame = int(table.logsumexp(dim=1).softmax(0).multinomial(1, generator=generator))
-            combination = int(table[frame].softmax(0).multinomial(1, generator=generator))
-            event, shown = self._describe(table, frame, combination)
+            frame = int(table.logsumexp(dim=1).cpu().softmax(0).multinomial(1, generator=generator))
+            row = table[frame].cpu()
+            column = int(row.softmax(0).multinomial(1, generator=generator))
+            event, shown = self._describe(frame * len(row) + column, float(row[column]))
             sentence = events[-1].sentence + (not events[-1].is_marker) if events else 0
             events.append(event._replace(sentence=sentence))
             drawn.append(shown)
         return drawn
 
-    def _describe(self, table: torch.Tensor, frame: int, column: int) -> tuple[Event, JsonDict]:
-        event = self._model.network.space.event(frame * table.size(1) + column)
-        return event, {"event": str(event), "probability": math.exp(table[frame, column])}
+    def _describe(self, key: int, log_probability: float) -> tuple[Event, JsonDict]:
+        event = self._model.network.space.event(key)
+        return event, {"event": str(event), "probability": math.exp(log_probability)}
 
 
 def _options(record: JsonDict) -> dict[str, int]:

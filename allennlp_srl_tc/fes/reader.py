@@ -1,6 +1,7 @@
 """Documents and Story Cloze items as sequences of events."""
 
 import itertools
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -17,6 +18,8 @@ from allennlp_srl_tc.labeling.cache import FrameCache
 from allennlp_srl_tc.runtime import storage
 from allennlp_srl_tc.runtime.streams import chunks, flatten_without_gc
 from allennlp_srl_tc.text.files import InputError, located, require_any
+
+logger = logging.getLogger(__name__)
 
 _DOCUMENTS_PER_CHUNK = 1024
 _OPPOSITES = {POSITIVE: NEGATIVE, NEGATIVE: POSITIVE}
@@ -55,6 +58,7 @@ class FesReader(DatasetReader):
         if words not in ("none", "heads", "clause"):
             raise ConfigurationError(f"Expected none, heads or clause as words, got {words!r}.")
         self.extractor = extractor.construct(serialization_dir=self.serialization_dir)
+        self._labelers_seen = {self.extractor.settings["labeler"]}
         self._words = words
         self._negation_flips = negation_flips
         self._encoding = encoding
@@ -102,14 +106,31 @@ class FesReader(DatasetReader):
                 yield document
 
     def check_settings(self, document: Document) -> None:
-        """Refuses events whose frames or sentiment mean something else than this reader's."""
+        """Refuses events whose frames, entities or sentiment were found in another way."""
         own, theirs = self.extractor.settings, document.settings
-        for key in ("frames", "lexicons"):
-            if theirs is not None and theirs.get(key) != own[key]:
+        if theirs is None:
+            return
+        # The first corpora do not say what the user's files held.
+        for key in (
+            "frames",
+            "lexicons",
+            "coreference",
+            "pronoun_rule",
+            *theirs.keys() & {"files"},
+        ):
+            if theirs.get(key) != own.get(key):
                 raise InputError(
                     f"document {document.id} was annotated with {theirs.get(key)} as {key}, but "
-                    f"the reader's 'extractor' has {own[key]}; give both the same options"
+                    f"the reader's 'extractor' has {own.get(key)}; give both the same options"
                 )
+        # Stored corpora outlive the default labeler, and a better one may annotate training data.
+        if (labeler := str(theirs.get("labeler"))) not in self._labelers_seen:
+            self._labelers_seen.add(labeler)
+            logger.warning(
+                "Document %r was annotated with the labeler %r, but this reader labels new text "
+                "with %r. Annotate it again, or set the extractor's 'labeler', for like events.",
+                *(document.id, labeler, own["labeler"]),
+            )
 
     def _check(self, document: Document) -> None:
         self.check_settings(document)

@@ -51,7 +51,7 @@ class EventSoftmax(nn.Module):
         """p(frame | u, the event is no marker), of shape (contexts, frames)."""
         with torch.no_grad():
             *_, weights = self._weights(*self._marginal_scores(contexts), self.pair_bias.expm1())
-        weights[self.space.is_marker] = 0
+        weights.index_fill_(0, self.space.markers, 0)
         return (weights / weights.sum(0)).T
 
     def table(self, context: Tensor) -> Tensor:
@@ -60,7 +60,7 @@ class EventSoftmax(nn.Module):
         frame_scores = frame_scores - self.log_total(context[None])
         scores = frame_scores + combination_scores.T
         scores.view(-1)[self.space.pairs] += self.pair_bias
-        markers = self.space.is_marker.nonzero()[:, 0]
+        markers = self.space.markers
         scores[markers] = -torch.inf
         scores[markers, 0] = frame_scores[markers, 0]
         return scores
@@ -79,7 +79,7 @@ class EventSoftmax(nn.Module):
         frame_top, combination_top = a.amax(0), g.amax(0)
         frames, combinations = a.sub_(frame_top).exp_(), g.sub_(combination_top).exp_()
         weights = self._by_frame(excess, combinations).add_(combinations.sum(0))
-        weights[self.space.is_marker.nonzero()[:, 0]] = (-combination_top).exp()
+        weights[self.space.markers] = (-combination_top).exp()
         return frame_top + combination_top, frames, combinations, weights.mul_(frames)
 
 

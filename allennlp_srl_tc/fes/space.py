@@ -21,6 +21,7 @@ class EventSpace(nn.Module):
     """
 
     is_marker: Tensor
+    markers: Tensor
     features: Tensor
     pairs: Tensor
     _frame_numbers: Tensor
@@ -49,6 +50,7 @@ class EventSpace(nn.Module):
         self._combinations = list(distinct)
         for name, table in {
             "is_marker": is_marker[: len(self.names)],
+            "markers": is_marker[: len(self.names)].nonzero()[:, 0],
             "features": torch.tensor([_features(*entry) for entry in distinct]).float(),
             "_frame_numbers": torch.arange(len(names)) if self.has_frames else merged,
             "_combination_numbers": torch.tensor([distinct[entry] for entry in kept]),

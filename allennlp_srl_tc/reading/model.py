@@ -18,7 +18,7 @@ from allennlp_srl_tc.encoding.pairs import embed_pair
 from allennlp_srl_tc.reading.attention import BiAttention, SelfAttention
 from allennlp_srl_tc.reading.overlap import MATCH_FEATURES
 from allennlp_srl_tc.reading.spans import SquadScorer, best_spans
-from allennlp_srl_tc.runtime.devices import bfloat16_if
+from allennlp_srl_tc.runtime.devices import bfloat16_if, keep_float32
 
 _MASKED = -1e7
 
@@ -105,6 +105,7 @@ class SrlBidaf(Model):
         self._max_answer_length = max_answer_length
         self._word_matches = word_matches
         self._mixed_precision = mixed_precision
+        keep_float32(self)
         self._scorer = SquadScorer()
         if initializer is not None:
             initializer(self)

@@ -12,6 +12,7 @@ from allennlp_srl_tc.reading.squad import flatten, question_and_passage, read_qu
 from allennlp_srl_tc.runtime.streams import chunks
 from allennlp_srl_tc.tagging.predictor import TaggedPredictor
 from allennlp_srl_tc.text.files import InputError, located
+from allennlp_srl_tc.text.prediction import ids_of
 
 
 @Predictor.register("srl_bidaf")
@@ -38,11 +39,7 @@ class SrlBidafPredictor(TaggedPredictor, ReadingComprehensionPredictor):
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
         answers = super().predict_batch_instance(instances)
         metadata = (instance["metadata"].metadata for instance in instances)  # type: ignore[attr-defined]
-        return list(map(_with_id, metadata, answers))
-
-    @overrides
-    def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
-        return list(map(_with_id, inputs, super().predict_batch_json(inputs)))
+        return [ids_of(entry) | answer for entry, answer in zip(metadata, answers, strict=True)]
 
 
 @Predictor.register("squad_official")
@@ -83,7 +80,3 @@ class OfficialSquadPredictor(SrlBidafPredictor):
 
 def _questions(record: JsonDict) -> list[JsonDict]:
     return record["questions"] if "questions" in record else flatten(record)
-
-
-def _with_id(source: JsonDict, answer: JsonDict) -> JsonDict:
-    return {"id": source["id"], **answer} if "id" in source else answer

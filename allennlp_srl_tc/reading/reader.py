@@ -1,5 +1,6 @@
 """SQuAD with role tags."""
 
+import copy
 import logging
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -37,8 +38,7 @@ class SrlSquadReader(TaggingReader):
     token_indexers : By default lower-cased words as `tokens`, and `srl_tags` as `srl`.
     word_matches : Whether to add the fields that the model's option of this name needs.
     training_excerpt_words : Shortens each passage to its answer's sentence and those most like
-        the question, which makes training cheaper. It gives the answer's place away, so set a
-        `validation_dataset_reader` without it.
+        the question, which makes training cheaper. Validation and prediction read all of it.
     """
 
     def __init__(
@@ -55,6 +55,12 @@ class SrlSquadReader(TaggingReader):
         self._excerpt_words = training_excerpt_words
         self._last_passage: tuple[str, TextField, list[str], list[Any]] | None = None
         self.skipped = 0
+
+    @overrides
+    def for_evaluation(self) -> "SrlSquadReader":
+        reader = copy.copy(self)
+        reader._excerpt_words = None
+        return reader
 
     @overrides
     def read_untagged(self, file_path: Any) -> Iterable[Instance]:

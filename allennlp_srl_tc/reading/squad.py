@@ -12,6 +12,7 @@ from allennlp_srl_tc.text.files import (
     PathLike,
     error_at,
     located,
+    parse_json_lines,
     parse_json_object,
     read_lines,
 )
@@ -31,12 +32,8 @@ def read_questions(path: PathLike) -> Iterator[tuple[int | None, JsonDict]]:
     """A flat record for each question, with its line if the file is JSON Lines."""
     lines = itertools.dropwhile(lambda entry: not entry[1].strip(), read_lines(path))
     for first_number, first in itertools.islice(lines, 1):
-        if _is_question(first):
-            for number, line in itertools.chain([(first_number, first)], lines):
-                if line.strip():
-                    with located(path, number):
-                        record = parse_json_object(line)
-                    yield number, record
+        if _is_question(first) or first.lstrip().startswith("["):
+            yield from parse_json_lines(path, itertools.chain([(first_number, first)], lines))
             return
         try:
             document = json.loads("\n".join([first, *(line for _, line in lines)]))

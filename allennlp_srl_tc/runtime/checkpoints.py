@@ -21,10 +21,9 @@ class RecoveringCheckpointer(Checkpointer):
     def load_checkpoint(self) -> TrainerCheckpoint | None:
         if self.state_is_sharded or self._serialization_dir is None:
             return super().load_checkpoint()
-        # PyTorch writes zip files, whose directory comes last.
-        while (files := self.find_latest_checkpoint()) and not all(map(zipfile.is_zipfile, files)):
-            for file in files:
-                Path(file).unlink(missing_ok=True)
+        while (files := self.find_latest_checkpoint()) and any(map(_is_torn, files)):
+            for file in filter(Path.exists, map(Path, files)):
+                file.replace(file.with_name(f"torn_{file.name}"))
         checkpoint = super().load_checkpoint()
         if checkpoint is not None and self._is_primary:
             self._mend_best_weights(*checkpoint)
@@ -32,7 +31,7 @@ class RecoveringCheckpointer(Checkpointer):
 
     def _mend_best_weights(self, weights: dict[str, Any], state: dict[str, Any]) -> None:
         """The trainer writes `best.th` after the checkpoint, so it may be stale, torn or absent."""
-        is_best = state["metric_tracker"]["is_best_so_far"]
+        is_best = state.get("metric_tracker", {}).get("is_best_so_far")
         if is_best and state["epochs_completed"] and not state["batches_in_epoch_completed"]:
             averages = state.get("moving_average", {}).get("shadows", {})
             best = Path(self._serialization_dir) / "best.th"
@@ -41,6 +40,14 @@ class RecoveringCheckpointer(Checkpointer):
                     {name: averages.get(name, own) for name, own in weights.items()}, scratch
                 )
             state["best_model_filename"] = str(best)
+
+
+def _is_torn(file: str) -> bool:
+    """PyTorch writes zip files, whose directory comes last. Another format is not torn."""
+    if not Path(file).exists():
+        return True
+    with open(file, "rb") as stream:
+        return b"PK\3\4".startswith(stream.read(4)) and not zipfile.is_zipfile(stream)
 
 
 def _load_averages(self: MovingAverage, state_dict: dict[str, Any]) -> None:

@@ -46,12 +46,17 @@ class Job:
         # Inside a list, Ray leaves the reference unfetched until a worker asks.
         setup = (uuid.uuid4().hex, self._build, [ray.put(files)])
         on_gpus = self._device.lower() not in ("cpu", "-1") and "GPU" in ray.cluster_resources()
-        task = ray.remote(num_gpus=int(on_gpus), max_calls=0, max_retries=_RETRIES)(_run_task)
+        # One core cannot keep a GPU fed, so each GPU gets its share of the smallest machine's.
+        machines = [node["Resources"] for node in ray.nodes() if node["Resources"].get("GPU")]
+        shares = [max(1, int(own.get("CPU", 1) // own["GPU"])) for own in machines if on_gpus]
+        cores = min(shares, default=1)
+        needs = {"num_gpus": int(on_gpus), "num_cpus": cores}
+        task = ray.remote(**needs, max_calls=0, max_retries=_RETRIES)(_run_task)
         results = in_order(
             lambda group: task.remote(*setup, group),
             ray.get,
             groups,
-            lambda: _TASKS_PER_CORE * ray.cluster_resources().get("CPU", 1),
+            lambda: _TASKS_PER_CORE * ray.cluster_resources().get("CPU", 1) / cores,
         )
         for _, (lines, error) in results:
             yield from lines

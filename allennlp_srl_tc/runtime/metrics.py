@@ -1,8 +1,11 @@
 """Means that are right across batches of any size, and across distributed workers."""
 
 from collections.abc import Mapping
+from typing import Any
 
-from allennlp.nn.util import dist_reduce_sum
+import torch
+from allennlp.common.util import is_distributed
+from allennlp.nn.util import dist_reduce_sum, distributed_device
 from allennlp.training.metrics import Metric
 from overrides import overrides
 
@@ -15,12 +18,21 @@ class Means(Metric):
         self.reset()
 
     @overrides(check_signature=False)
-    def __call__(self, observed: Mapping[str, tuple[float, float]]) -> None:
+    def __call__(self, observed: Mapping[str, tuple[Any, Any]]) -> None:
         """Takes a sum and a count for any of the names. Every worker must call it equally often."""
-        for name in self._names:
-            total, count = observed.get(name, (0, 0))
-            self._totals[name] += dist_reduce_sum(float(total))
-            self._counts[name] += dist_reduce_sum(float(count))
+        values = [value for name in self._names for value in observed.get(name, (0, 0))]
+        # A GPU is waited for once, and so are the other workers.
+        held = {n: value.double() for n, value in enumerate(values) if torch.is_tensor(value)}
+        for number, value in zip(
+            held, torch.stack([*held.values()]).tolist() if held else (), strict=True
+        ):
+            values[number] = value
+        sums = torch.tensor(values, dtype=torch.float64)
+        if is_distributed():
+            sums = dist_reduce_sum(sums.to(distributed_device()))
+        for name, (total, count) in zip(self._names, sums.view(-1, 2).tolist(), strict=True):
+            self._totals[name] += total
+            self._counts[name] += count
 
     @overrides(check_signature=False)
     def get_metric(self, reset: bool = False) -> dict[str, float]:

@@ -5,7 +5,7 @@ import json
 import logging
 import sqlite3
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -61,6 +61,12 @@ class TextCache:
                 )
                 return action(database)
         except (OSError, sqlite3.Error, ValueError) as error:
+            # A lock, a full disk or a read-only folder raises a subclass of DatabaseError.
+            if type(error) is sqlite3.DatabaseError or isinstance(error, ValueError):
+                with suppress(OSError):
+                    file.unlink()
+                    logger.warning("Replacing the damaged cache at %s: %s", file, error)
+                    return None
             if not self._warned:
                 logger.warning("Labeling without the cache at %s: %s", file, error)
             self._warned = True

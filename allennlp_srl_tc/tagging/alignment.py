@@ -9,7 +9,8 @@ from allennlp.data import DatasetReader, Token
 from allennlp.data.tokenizers import PretrainedTransformerTokenizer
 
 from allennlp_srl_tc.labeling.frames import Span
-from allennlp_srl_tc.text.words import split_words
+from allennlp_srl_tc.text.sentences import BLANK_LINE
+from allennlp_srl_tc.text.words import paragraph_tokens, split_words
 
 _SPACE_MARKS = ("Ġ", "▁")
 
@@ -55,7 +56,7 @@ def find_transformer_tokenizer(reader: DatasetReader) -> Any:
 def segments(tokens: Sequence[Token], tokenizer: Any) -> Iterator[Segment]:
     """Words as they are; wordpieces regrouped into words, between their special tokens."""
     if tokenizer is None or not tokens or getattr(tokens[0], "text_id", None) is None:
-        yield Segment(0, [token.text or "" for token in tokens], range(len(tokens)))
+        yield _as_words(tokens)
         return
     separators = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
     start = 0
@@ -64,6 +65,16 @@ def segments(tokens: Sequence[Token], tokenizer: Any) -> Iterator[Segment]:
         if not special:
             yield Segment(start, *_regroup(pieces, tokenizer))
         start += len(pieces)
+
+
+def _as_words(tokens: Sequence[Token]) -> Segment:
+    """A blank line becomes a word that no token owns, so that it still ends a sentence."""
+    starts = paragraph_tokens(tokens)
+    words = [token.text or "" for token in tokens]
+    for position in reversed(starts):
+        words.insert(position, BLANK_LINE)
+    owners = range(len(tokens))
+    return Segment(0, words, [n + bisect_right(starts, n) for n in owners] if starts else owners)
 
 
 def _regroup(pieces: Sequence[Token], tokenizer: Any) -> tuple[list[str], list[int]]:

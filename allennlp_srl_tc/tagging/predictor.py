@@ -8,7 +8,7 @@ from overrides import overrides
 from allennlp_srl_tc.runtime.streams import length_batches
 from allennlp_srl_tc.tagging.indexer import TaggedToken
 from allennlp_srl_tc.tagging.reader import TaggingReader
-from allennlp_srl_tc.text.prediction import InstancePredictor, to_json
+from allennlp_srl_tc.text.prediction import InstancePredictor, ids_of, to_json
 
 _WORDS_PER_BATCH = {"cpu": 3072, "cuda": 32768}
 
@@ -25,6 +25,11 @@ class TaggedPredictor(InstancePredictor):
     @overrides
     def check_record(self, record: JsonDict) -> None:
         self.texts_of(record)
+
+    @overrides
+    def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
+        answers = zip(inputs, super().predict_batch_json(inputs), strict=True)
+        return [ids_of(record) | answer for record, answer in answers]
 
     @overrides
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:

@@ -96,6 +96,10 @@ class TaggingReader(DatasetReader):
         words: dict[str, TokenIndexer] = {"tokens": SingleIdTokenIndexer(lowercase_tokens=True)}
         return words | {"srl": SrlTagIndexer()} if self._tagger else words
 
+    def for_evaluation(self) -> "TaggingReader":
+        """This reader, without any options that are for training data alone."""
+        return self
+
     def read_untagged(self, file_path: Any) -> Iterable[Instance]:
         """This process's share of the instances."""
         raise NotImplementedError

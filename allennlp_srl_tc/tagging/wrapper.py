@@ -1,5 +1,6 @@
 """Role tags for the instances of any dataset reader."""
 
+import copy
 from collections.abc import Iterable
 from typing import Any
 
@@ -30,6 +31,13 @@ class SrlTaggedReader(TaggingReader):
         if name == "base_reader" or name.startswith("__"):
             raise AttributeError(name)
         return getattr(self.base_reader, name)
+
+    @overrides
+    def for_evaluation(self) -> "SrlTaggedReader":
+        reader = copy.copy(self)
+        if isinstance(self.base_reader, TaggingReader):
+            reader.base_reader = self.base_reader.for_evaluation()
+        return reader
 
     @overrides
     def read_untagged(self, file_path: Any) -> Iterable[Instance]:

@@ -1,6 +1,7 @@
 """Opens a model archive that someone else may have made."""
 
 import json
+import os
 import sys
 import tarfile
 import tempfile
@@ -8,18 +9,26 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
-from allennlp.common import FromParams
-from allennlp.models.archival import CONFIG_NAME, get_weights_path
+from allennlp.common import FromParams, Registrable
+from allennlp.models import archival
+from allennlp.models.archival import CONFIG_NAME, Archive, get_weights_path
 
 from allennlp_srl_tc.text.files import InputError, PathLike, error_at, local_path, located
 
-_LOADED_SECTIONS = ("model", "dataset_reader", "validation_dataset_reader", "vocabulary")
+# `srl-tc` sets this, so that the processes which it starts check archives too.
+CHECK_EVERY_ARCHIVE = "SRL_TC_CHECK_EVERY_ARCHIVE"
+_FORBIDDEN_KEYS = {
+    "serialization_dir": "to write outside the archive",
+    "trust_remote_code": "to run code from a model hub",
+}
+_stock_load_archive = archival.load_archive
 
 
 @contextmanager
-def opened_archive(archive: PathLike) -> Iterator[tuple[Path, str]]:
-    """The folder to give to `load_archive`, and the model's type.
+def opened_archive(archive: PathLike, needs_weights: bool = True) -> Iterator[tuple[Path, str]]:
+    """The folder to give to `load_archive` inside this block, and the model's type.
 
     On its own, `load_archive` unpacks to any path, and imports and calls what a `type` names.
     """
@@ -29,19 +38,75 @@ def opened_archive(archive: PathLike) -> Iterator[tuple[Path, str]]:
             packed, folder = folder, Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
             with located(archive):
                 _extract(packed, folder)
-        check_model_folder(folder, archive)
+        check_model_folder(folder, archive, needs_weights)
         try:
             config = json.loads((folder / CONFIG_NAME).read_bytes())
-            model_type = config["model"]["type"]
+            model = config["model"]
+            model_type = model if isinstance(model, str) else model["type"]
         except (ValueError, KeyError, TypeError):
             raise error_at(archive, None, f"its {CONFIG_NAME} names no model") from None
         with located(archive):
-            _check_config([config.get(section) for section in _LOADED_SECTIONS])
+            _check_keys(config)
+        # A model of the type `from_archive` loads another.
+        cleanup.enter_context(patch.object(archival, "load_archive", load_checked_archive))
+        cleanup.enter_context(only_components(archive))
         yield folder, model_type
 
 
-def check_model_folder(folder: Path, name: PathLike) -> None:
-    if not ((folder / CONFIG_NAME).exists() and Path(get_weights_path(folder)).exists()):
+def load_checked_archive(
+    archive_file: PathLike,
+    cuda_device: int = -1,
+    overrides: str | dict[str, Any] = "",
+    weights_file: str | None = None,
+) -> Archive:
+    """`load_archive`, with the checks of `opened_archive`."""
+    with opened_archive(archive_file, needs_weights=not weights_file) as (folder, _):
+        return _stock_load_archive(folder, cuda_device, overrides, weights_file)  # type: ignore[arg-type]
+
+
+def check_every_archive() -> None:
+    """Puts the checks on every module's `load_archive`, here and in the processes started later."""
+    os.environ[CHECK_EVERY_ARCHIVE] = "1"
+    for name, module in list(sys.modules.items()):
+        is_ours = name.startswith("allennlp")
+        if is_ours and getattr(module, "load_archive", None) is _stock_load_archive:
+            vars(module)["load_archive"] = load_checked_archive
+
+
+@contextmanager
+def only_components(archive: PathLike) -> Iterator[None]:
+    """Refuses a dotted type that is not a component already imported, wherever it stands.
+
+    AllenNLP takes a bare string for a type, so only the place that resolves them sees them all.
+    """
+    resolve = vars(Registrable)["resolve_class_name"].__func__
+    refusals = []
+
+    def checked(base: Any, name: str) -> Any:
+        module, _, attribute = name.rpartition(".")
+        named = getattr(sys.modules.get(module), attribute, None)
+        is_component = isinstance(named, type) and issubclass(named, FromParams)
+        if module and not is_component and name not in Registrable._registry[base]:
+            cause = (
+                f"its config would call {name}, which is no AllenNLP component in use; "
+                f"if you trust it, import {module} first, as --include-package does"
+            )
+            refusals.append(error_at(archive, None, cause))
+            raise refusals[-1]
+        return resolve(base, name)
+
+    try:
+        with patch.object(Registrable, "resolve_class_name", classmethod(checked)):
+            yield
+    except Exception:
+        if refusals:  # AllenNLP wraps the error of an optional argument in one of its own.
+            raise refusals[-1] from None
+        raise
+
+
+def check_model_folder(folder: Path, name: PathLike, needs_weights: bool = True) -> None:
+    has_weights = Path(get_weights_path(folder)).exists() or not needs_weights
+    if not ((folder / CONFIG_NAME).exists() and has_weights):
         raise error_at(name, None, f"not a model: expected {CONFIG_NAME} and its weights here")
 
 
@@ -54,17 +119,15 @@ def _extract(archive: Path, folder: Path) -> None:
         raise InputError(f"not a model archive ({cause})") from None
 
 
-def _check_config(part: Any) -> None:
+def _check_keys(part: Any) -> None:
     if isinstance(part, dict):
-        if "serialization_dir" in part:
-            raise InputError("its config sets serialization_dir, to write outside the archive")
-        module, _, name = str(part.get("type", "")).rpartition(".")
-        named = getattr(sys.modules.get(module), name, None)
-        if module and not (isinstance(named, type) and issubclass(named, FromParams)):
-            raise InputError(
-                f"its config would call {part['type']}, which is no AllenNLP component in use; "
-                f"if you trust it, import {module} first, as --include-package does"
-            )
+        for key, purpose in _FORBIDDEN_KEYS.items():
+            if part.get(key):
+                raise InputError(f"its config sets {key}, {purpose}")
         part = list(part.values())
     for inner in part if isinstance(part, list) else ():
-        _check_config(inner)
+        _check_keys(inner)
+
+
+if os.environ.get(CHECK_EVERY_ARCHIVE):
+    check_every_archive()

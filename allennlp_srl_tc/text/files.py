@@ -16,21 +16,36 @@ from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from allennlp.common.file_utils import cached_path, open_compressed
+from more_itertools import peekable
 
 from allennlp_srl_tc.runtime.archives import carried_copy
+from allennlp_srl_tc.runtime.ready import READY_PREFIX, ready_archive
 from allennlp_srl_tc.runtime.storage import written_whole
 
 PathLike = str | os.PathLike[str]
 Item = TypeVar("Item")
+Lines = Iterator[tuple[int, str]]
 
 STANDARD_INPUT = "-"
 MAX_LINE_CHARACTERS = 200_000_000
 _COMPRESSIONS = (".gz", ".bz2", ".xz")
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+# Control codes would drive a terminal, and direction marks would reorder what follows them.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_JSON_START = re.compile(r"\s*(?:\{|\[\s*(?:\{|$))")
+_BETWEEN_ELEMENTS = re.compile(r"[\s,]*")
+
+
+def printable(text: str, lines: bool = True) -> str:
+    """With control characters as escapes, but for the line breaks if it may have `lines`."""
+    return _CONTROLS.sub(lambda c: c[0] if lines and c[0] == "\n" else ascii(c[0])[1:-1], text)
 
 
 class InputError(ValueError):
     """Something is wrong with what the user gave. The message says where and what."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message))
 
 
 @contextmanager
@@ -51,9 +66,14 @@ def local_path(path: PathLike) -> Path:
     name = os.path.expanduser(path)
     if os.path.exists(name):
         return Path(name)
+    if name.startswith(READY_PREFIX):
+        try:
+            return ready_archive(name)
+        except FileNotFoundError as error:
+            raise InputError(str(error)) from None
     try:
         return Path(cached_path(name, extract_archive="!" in name))
-    except FileNotFoundError:
+    except (FileNotFoundError, ValueError):
         raise error_at(path, None, "no such file or folder") from None
 
 
@@ -78,12 +98,15 @@ def each_path(paths: PathLike | Sequence[PathLike]) -> list[PathLike]:
 
 
 def files_within(folder: Path) -> list[Path]:
-    """In order, at any depth, but for hidden ones."""
-    return [
-        file
-        for file in sorted(folder.rglob("*"))
-        if not file.is_dir() and not any(part[0] == "." for part in file.relative_to(folder).parts)
-    ]
+    """In order, at any depth and through links, but for hidden ones."""
+
+    def walk(inner: Path, above: frozenset[Path]) -> Iterator[Path]:
+        real = inner.resolve()
+        for entry in sorted(inner.iterdir()) if real not in above else ():  # A link may lead back.
+            if not entry.name.startswith("."):
+                yield from walk(entry, above | {real}) if entry.is_dir() else [entry]
+
+    return list(walk(folder, frozenset()))
 
 
 def unfinished_mark(file: PathLike) -> Path:
@@ -134,11 +157,43 @@ def parse_json_object(line: str) -> dict[str, Any]:
     return record
 
 
-def read_json_lines(path: PathLike) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in read_filled_lines(path):
+def starts_as_json(lines: peekable) -> bool:
+    """Whether the first filled line opens an object, or an array of them. Drops empty lines."""
+    while lines and not lines.peek()[1].strip():
+        next(lines)
+    return bool(lines and _JSON_START.match(lines.peek()[1]))
+
+
+def json_texts(path: PathLike, lines: Lines) -> Lines:
+    """Each filled line of JSON Lines, or each element of a JSON array with its first line."""
+    ahead = peekable(lines)
+    if not (starts_as_json(ahead) and ahead.peek()[1].lstrip().startswith("[")):
+        yield from ((number, line) for number, line in ahead if line.strip())
+        return
+    first = number = ahead.peek()[0]
+    text = "\n".join(line for _, line in ahead)
+    try:
+        count = len(json.loads(text))
+    except json.JSONDecodeError as error:
+        cause = f"expected a JSON array, or JSON Lines ({error.msg}, column {error.colno})"
+        raise error_at(path, first + error.lineno - 1, cause) from None
+    decoder, start, end = json.JSONDecoder(), 0, text.index("[") + 1
+    for _ in range(count):
+        previous, start = start, _BETWEEN_ELEMENTS.match(text, end).end()  # type: ignore[union-attr]
+        number += text.count("\n", previous, start)
+        end = decoder.raw_decode(text, start)[1]
+        yield number, text[start:end]
+
+
+def parse_json_lines(path: PathLike, lines: Lines) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in json_texts(path, lines):
         with located(path, number):
             record = parse_json_object(line)
         yield number, record
+
+
+def read_json_lines(path: PathLike) -> Iterator[tuple[int, dict[str, Any]]]:
+    return parse_json_lines(path, read_lines(path))
 
 
 def require_any(items: Iterable[Item], path: PathLike, what: str) -> Iterator[Item]:
@@ -149,18 +204,6 @@ def require_any(items: Iterable[Item], path: PathLike, what: str) -> Iterator[It
         yield item
     if empty:
         raise error_at(path, None, f"empty data set: found no {what}")
-
-
-def check_input_and_output(
-    input_file: PathLike, output_file: PathLike | None, folders: bool = False
-) -> None:
-    """To be called before the output is opened, since that empties it."""
-    if input_file != STANDARD_INPUT:
-        source = local_path(input_file) if folders else _local_file(input_file)
-        if output_file and os.path.exists(output_file):
-            files = files_within(source) if source.is_dir() else [source]
-            if any(file.samefile(output_file) for file in files):
-                raise error_at(output_file, None, "the output would overwrite the input")
 
 
 def _local_file(path: PathLike) -> Path:

@@ -1,17 +1,31 @@
 """Sentences among words, and windows over very long ones. Ranges exclude their end."""
 
+import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 _TERMINALS = ".!?。"
 _CLOSERS = frozenset([")", "]", "”", "’", "''", "»"])
 _STRAIGHT_QUOTES = ('"', "'")
-# Abbreviations whose period the tokenizer splits off.
-_ABBREVIATION = re.compile(
-    "al|approx|ave|blvd|c|ca|capt|cf|col|dr|eq|fig|ft|gen|gov|jr|lt|mr|mrs|ms|mt|pp|prof|rep|rev|"
-    "sen|sgt|sr|st|vol|vs"
+# A word that stands for a blank line, as spaCy's tokenizer leaves one.
+BLANK_LINE = "\n\n"
+# Abbreviations whose period the tokenizer splits off. Those of the last two sets are words too.
+_ABBREVIATIONS = frozenset(
+    "al approx ave blvd capt cf dr jr lt mr mrs ms mt pp prof sgt sr st vs".split()
 )
+_BEFORE_NUMBERS = frozenset("c ca eq fig figs no vol".split())
+_TITLES = frozenset("col ft gen gov rep rev sen".split())
+# Those that keep their period, and often end a sentence.
+_FINAL = re.compile(r"(?:[A-Za-z]\.){2,}|(?:Bros|Co|Corp|Inc|Ltd|Jr|etc)\.")
+_NEVER_FINAL = ("e.g.", "i.e.", "v.s.", "p.s.")
+_OPENERS = frozenset(
+    """A After Also Although An And As At Because Before But For He Her His How However I If In It
+    Its Meanwhile Most Mr. Mrs. Ms. My Now On Our She Since So Some That The Their Then There These
+    They This Those We What When Where While Why Yet You""".split()
+)
+_PREPOSITIONS = frozenset("across around at for from in into of outside to with".split())
+_FINITE = frozenset("is was has had does did will would can could".split())
 
 
 class Window(NamedTuple):
@@ -22,12 +36,24 @@ class Window(NamedTuple):
     owned: range
 
 
-def split_sentences(words: Sequence[str]) -> list[tuple[int, int]]:
-    """Ranges that cover all the words, in order."""
+def split_sentences(words: Sequence[str], paragraphs: Iterable[int] = ()) -> list[tuple[int, int]]:
+    """Ranges that cover all the words, in order. `paragraphs` are where one must start."""
+    blank = (n + 1 for n, word in enumerate(words) if "\n" in word and word.count("\n") > 1)
+    edges = sorted({0, len(words), *paragraphs, *blank})
+    if len(edges) <= 2:
+        return _split_paragraph(words)
+    return [
+        (first + start, first + end)
+        for first, after in itertools.pairwise(edges)
+        for start, end in _split_paragraph(words[first:after])
+    ]
+
+
+def _split_paragraph(words: Sequence[str]) -> list[tuple[int, int]]:
     stops = [
         position
         for position, word in enumerate(words[:-1])
-        if word and not word.strip(_TERMINALS) and not word.startswith("..")
+        if word[-1:] in _TERMINALS and _can_end(words, position)
     ]
     # Where no sentence starts with a capital, a small letter is no sign that one goes on.
     capitalized = bool(stops) and any(word[:1].isupper() for word in words)
@@ -58,11 +84,45 @@ def split_sentences(words: Sequence[str]) -> list[tuple[int, int]]:
     return sentences
 
 
+def _can_end(words: Sequence[str], position: int) -> bool:
+    word = words[position]
+    if not word.strip(_TERMINALS):
+        return bool(word) and not word.startswith("..")
+    if not _FINAL.fullmatch(word) or word.lower() in _NEVER_FINAL or position < 2:
+        return False
+    return words[position + 1] in _OPENERS or _is_followed_by_a_clause(words, position)
+
+
+def _is_followed_by_a_clause(words: Sequence[str], position: int) -> bool:
+    """As in "She moved to the U.S. Leo stayed", but not "the U.S. Army left" or "J.K. Lee left"."""
+    before = [word for word in words[max(position - 2, 0) : position] if word != "the"]
+    is_place = words[position - 1] == "the" or not words[position][0].isupper()
+    if not (is_place and before and (before[-1] in _PREPOSITIONS or before[-1][:1].isdigit())):
+        return False
+    name = [*itertools.takewhile(str.istitle, words[position + 1 : position + 4])]
+    if not name or position + 1 + len(name) >= len(words):
+        return False
+    from lemminflect import getAllLemmas  # Imported late to keep `allennlp --help` quick.
+
+    def is_verb(word: str) -> bool:
+        lemmas = getAllLemmas(word, "VERB").get("VERB", ()) if word.islower() else ()
+        return word in _FINITE or any(lemma != word and word[-3:] != "ing" for lemma in lemmas)
+
+    has_verb = any(map(is_verb, words[max(position - 12, 0) : position]))
+    is_name = not any(getAllLemmas(word.lower()).keys() & {"NOUN", "ADJ"} for word in name)
+    return has_verb and is_name and is_verb(words[position + 1 + len(name)])
+
+
 def _is_abbreviation(words: Sequence[str], position: int) -> bool:
-    word = words[position].lower()
-    return bool(_ABBREVIATION.fullmatch(word)) or (
-        word == "no" and words[position + 2][:1].isdigit()
-    )
+    word, following = words[position], words[position + 2]
+    if word.lower() in _BEFORE_NUMBERS:
+        # "Fig. S2", "Vol. IV" and "ca. ten", but not "ate a fig. Then".
+        numbered = re.search(r"\d|^[IVX]{2,}$", following)
+        is_label = word.lower() != "no" and (word.istitle() or following[:1].islower())
+        return bool(numbered) or (is_label and following not in _OPENERS)
+    if word.lower() in _TITLES:
+        return not word.islower() or not following[:1].isupper()
+    return word.lower() in _ABBREVIATIONS
 
 
 def windows(length: int, size: int) -> list[Window]:

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -18,9 +20,12 @@ MAX_TEXT_CHARACTERS = 1_000_000
 _LONGEST_SPLIT_RUN = 200
 _VISIBLE = re.compile(r"[^\s\u00ad\u200b-\u200f\u2060\ufe0f\ufeff]")
 _RUN = re.compile(r"[^\s\u200b]+")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r\r|\u2029")
 _PLAIN_WORD = re.compile(r"([A-Za-z]+)(?:[,;?!]|(?<=[a-z])\.)?")
 _PLAIN_MARKS = str.maketrans("‘’“”", "''\"\"")
 _SPACY_VOCABULARY_LIMIT = 200_000
+# A token has no field for this, and these have no parse.
+_OPENS_PARAGRAPH = "opens paragraph"
 
 
 def plain(word: str) -> str:
@@ -31,6 +36,14 @@ def plain(word: str) -> str:
 def is_blank(text: str) -> bool:
     """Whether it has nothing but space and invisible characters."""
     return not _VISIBLE.search(text)
+
+
+def paragraph_starts(text: str, offsets: Sequence[Offsets]) -> list[int]:
+    """The positions of the words that follow a blank line."""
+    if "\n" not in text and "\r" not in text and "\u2029" not in text:
+        return []
+    starts = [start for start, _ in offsets]
+    return [bisect_left(starts, match.end()) for match in _BLANK_LINE.finditer(text)]
 
 
 def check_text(text: str) -> None:
@@ -96,4 +109,13 @@ class WordTokenizer(Tokenizer):
     @overrides
     def tokenize(self, text: str) -> list[Token]:
         words, offsets = split_words(text)
-        return [Token(plain(word), *span) for word, span in zip(words, offsets, strict=True)]
+        tokens = [Token(plain(word), *span) for word, span in zip(words, offsets, strict=True)]
+        for position in paragraph_starts(text, offsets):
+            for token in tokens[position : position + 1]:
+                token.dep_ = _OPENS_PARAGRAPH
+        return tokens
+
+
+def paragraph_tokens(tokens: Sequence[Token]) -> list[int]:
+    """The positions of the tokens that `srl_words` found after a blank line."""
+    return [n for n, token in enumerate(tokens) if token.dep_ == _OPENS_PARAGRAPH]

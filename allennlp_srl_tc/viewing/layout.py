@@ -51,7 +51,7 @@ def to_view(record: JsonDict) -> View:
     tags = record.get("tags", [])
     if not isinstance(tags, list):
         raise InputError(f"expected 'tags' to be a list, got {tags!r:.40}")
-    chosen = set(tags_to_spans(tags) or choose_spans(frames, ranges, [VERB]))
+    chosen = set(tags_to_spans(tags, lenient=True) or choose_spans(frames, ranges, [VERB]))
     lines: list[list[FrameLine]] = [[] for _ in ranges]
     for frame in frames:
         number = bisect_right(ranges, frame.predicate, key=lambda ends: ends[0]) - 1

@@ -1,14 +1,11 @@
 """Views as a page that needs no server, script or network, or as coloured text."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
+from allennlp_srl_tc.text.files import printable
 from allennlp_srl_tc.viewing.layout import View
-
-# Control codes would drive a terminal, and direction marks would reorder what follows them.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def write_page(views: Iterable[View], title: str, output: IO[str]) -> None:
@@ -25,7 +22,7 @@ def write_terminal(views: Iterable[View], output: IO[str]) -> None:
     from rich.text import Text
 
     def shown(text: str, style: str = "") -> Text:
-        return Text(_CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text), style)
+        return Text(printable(text, lines=False), style)
 
     console = Console(file=output, soft_wrap=True)
     for view in views:

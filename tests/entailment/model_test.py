@@ -56,7 +56,9 @@ def test_without_roles_it_is_the_stock_esim(tmp_path):
     ours = load_archive(train(config, tmp_path, LOCAL_DATA | {VECTORS: None}))
     stock_config = json.dumps(ours.config["model"].as_dict(quiet=True))
     stock_config = stock_config.replace("srl_esim", "esim").replace("padded_lstm", "lstm")
-    stock = Model.from_params(Params(json.loads(stock_config)), vocab=ours.model.vocab)
+    logits = {"input_dim": 100, "hidden_dims": 3, "num_layers": 1, "activations": "linear"}
+    stock_params = Params(json.loads(stock_config) | {"output_logit": logits})
+    stock = Model.from_params(stock_params, vocab=ours.model.vocab)
     stock.load_state_dict(ours.model.state_dict())
     instances = list(ours.dataset_reader.read(LOCAL_DATA["validation_data_path"]))
     found, expected = (

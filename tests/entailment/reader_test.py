@@ -61,7 +61,7 @@ def test_every_format_gives_the_same_pairs(tmp_path, name, encoding, newline):
         ("a.csv", "premise,hypothesis,label\na, too,b,neutral", ", line 2: 4 cells"),
         ("a.csv", 'premise,hypothesis,label\n"a,b,neutral\nc,d,neutral', ", line 2: malformed row"),
         ("a.csv", "premise,hypothesis,label\n ,b,neutral", ", line 2: expected the premise"),
-        ("a.csv", "premise,hypothesis,label\na,b,2", ", line 2: unknown label '2'"),
+        ("a.csv", "premise,hypothesis,label\na,b,3", ", line 2: unknown label '3'"),
         ("a.csv", "premise,hypothesis,label\na,é,neutral".encode("latin-1"), ", line 2: not UTF-8"),
         ("a.csv", "premise,hypothesis,label\n".encode("utf-16"), ", line 1: not UTF-8"),
     ],

@@ -41,10 +41,8 @@ def test_no_split_has_anothers_nouns_verbs_or_templates(seen, unseen):
 def test_generated_pairs_join_the_training_data_alone():
     config = Params.from_file(CONFIGS / "snli" / "esim_aligned_baseline.jsonnet")
     own = len(list(SrlSnliReader(srl=False).read(DEV)))
-    sizes = [
-        len(list(DatasetReader.from_params(config[name]).read(DEV)))
-        for name in ("dataset_reader", "validation_dataset_reader")
-    ]
+    reader = DatasetReader.from_params(config["dataset_reader"])
+    sizes = [len(list(each.read(DEV))) for each in (reader, reader.for_evaluation())]
     assert sizes == [own + 900, own]
 
 

@@ -1,5 +1,6 @@
 import csv
 import json
+import shutil
 import subprocess
 
 import numpy
@@ -7,11 +8,12 @@ import pytest
 import scipy.stats
 
 from allennlp_srl_tc import InputError
+from allennlp_srl_tc.experiments.inputs import check_inputs
 from allennlp_srl_tc.experiments.plan import Plan, Variant, read_plan
 from allennlp_srl_tc.experiments.report import write_report
 from allennlp_srl_tc.experiments.scoring import Scores, score
 from allennlp_srl_tc.experiments.statistics import difference, mean_of
-from tests import CONFIGS, ESIM, FIXTURES, train
+from tests import CONFIGS, ESIM, FIXTURES, train, write_json_lines
 
 
 def scores(values):
@@ -47,13 +49,14 @@ def test_seeds_that_disagree_widen_the_interval_as_students_t_does():
 
 
 def test_names_stay_text_in_every_report(tmp_path):
-    names = ["=1+1", "<b>a|b</b> $\\nonsense$"]
+    names = ["=1+1", "<b>a|b</b> $\\nonsense$\x1b"]
     plan = Plan("", [Variant(name, {}, None) for name in names], [1], ["accuracy"], "")
     runs = dict(zip(names, ([scores([1, 0, 1, 0])], [scores([1, 1, 1, 0])]), strict=True))
     markdown = write_report(plan, runs, tmp_path)
     assert "| \\<b\\>a\\|b\\</b\\> " in markdown and "| 50.0% |" in markdown
     rows = list(csv.DictReader((tmp_path / "results.csv").read_text().splitlines()))
-    assert [row["variant"] for row in rows] == ["'=1+1", names[1]]
+    assert [row["variant"] for row in rows] == ["'=1+1", names[1][:-1] + "\\x1b"]
+    assert "\x1b" not in markdown
     assert (rows[1]["difference"], rows[1]["relative_error_reduction"]) == ("0.25", "0.5")
 
 
@@ -110,9 +113,26 @@ def test_the_interval_of_a_perplexity_is_that_of_a_geometric_mean():
     assert mean_of([run], "perplexity")[1:3] == pytest.approx(expected, rel=0.01)
 
 
-def test_edited_evaluation_data_is_scored_anew(tmp_path):
-    run = train(ESIM, tmp_path / "run", {"trainer.num_epochs": 1}).parent
-    lines = (FIXTURES / "snli" / "dev.jsonl").read_text().splitlines()
-    for count in (6, 3):
-        (tmp_path / "test.jsonl").write_text("\n".join(lines[:count]))
-        assert sum(score(run, str(tmp_path / "test.jsonl")).sizes) == count
+def test_edited_evaluation_or_validation_data_is_scored_anew(tmp_path):
+    data = shutil.copy(FIXTURES / "snli" / "dev.jsonl", tmp_path)
+    changes = {"trainer.num_epochs": 1, "validation_data_path": data}
+    run = train(ESIM, tmp_path / "run", changes).parent
+    pair = {"premise": "Ida sang.", "hypothesis": "Leo ran."}
+    for path in (data, None):
+        accuracies = []
+        for label in ("entailment", "neutral", "contradiction"):
+            write_json_lines(tmp_path / "dev.jsonl", [pair | {"label": label}])
+            accuracies.append(score(run, path).whole["accuracy"])
+        assert sorted(accuracies) == [0, 0, 1]
+
+
+def test_a_run_on_other_training_data_is_refused(tmp_path):
+    (tmp_path / "train_1.txt").write_text("a")
+    config, run = {"train_data_path": str(tmp_path / "train_*.txt")}, tmp_path / "seed-1"
+    check_inputs(config, run)
+    run.mkdir()
+    (run / "finished").touch()
+    check_inputs(config, run)
+    (tmp_path / "train_1.txt").write_text("ab")
+    with pytest.raises(InputError, match="train_data_path had other contents"):
+        check_inputs(config, run)

@@ -87,6 +87,35 @@ def test_events_that_would_be_misread_are_refused(tmp_path, change, message):
         events(write_json_lines(tmp_path / "events.jsonl", [line | change]))
 
 
+def test_events_from_another_rule_are_refused_and_from_another_labeler_named(tmp_path, caplog):
+    stored = FIXTURES / "fes" / "events_v1.jsonl"
+    [line] = read_json_lines(stored)
+    for key, value in ("pronoun_rule", False), ("coreference", "archive"):
+        changed = line | {"settings": line["settings"] | {key: value}}
+        with pytest.raises(InputError, match=f"with {value} as {key}"):
+            events(write_json_lines(tmp_path / "events.jsonl", [changed]))
+    line["settings"]["labeler"] = "another"
+    assert events(write_json_lines(tmp_path / "events.jsonl", [line] * 2))
+    assert caplog.text.count("with the labeler 'another'") == 1
+
+
+def test_output_from_other_contents_of_a_lexicon_is_not_kept(run, tmp_path):
+    lexicon = tmp_path / "clues.tff"
+    command = [
+        "fes-annotate",
+        STORIES,
+        "--mpqa-lexicon",
+        lexicon,
+        "--output-file",
+        tmp_path / "out",
+    ]
+    lexicon.write_text("word1=happy priorpolarity=positive")
+    run(*command)
+    lexicon.write_text("word1=happy priorpolarity=negative")
+    with pytest.raises(SystemExit, match="not from this corpus with these settings"):
+        run(*command)
+
+
 def test_story_cloze_items_have_endings_and_answers(tmp_path):
     cloze = FIXTURES / "fes" / "cloze.csv"
     fields = [instance["sequences"] for instance in StoryClozeReader().read(cloze)]

@@ -149,7 +149,7 @@ def test_a_rare_frame_falls_back_to_a_plainer_one():
 
 def test_the_baselines_count_frames_and_pairs_of_frames():
     counts, loaded = FrameCounts(5), FrameCounts(5)
-    counts.count(torch.tensor([0, 0, 0, 2]), torch.tensor([2, 2, 2, 3]))
+    counts.count(torch.tensor([0, 0, 0, 2, 2]), torch.tensor([2, 2, 2, 3, 4]), torch.arange(5) < 4)
     loaded.load_state_dict(counts.state_dict())
     guesses = loaded(torch.tensor([2, 2, 2]))
     assert guesses["unigram"][0].tolist() == [0, 0, 0.75, 0.25, 0]

@@ -3,8 +3,10 @@ import json
 import tarfile
 
 import pytest
+from allennlp.common import Params
+from allennlp.data import DatasetReader
 
-from allennlp_srl_tc import InputError, Labeler
+from allennlp_srl_tc import InputError, Labeler, PropBankReader
 from allennlp_srl_tc.fes.coreference import ArchiveCoreference
 from allennlp_srl_tc.fes.model import load_fes_lm
 from allennlp_srl_tc.text.archives import opened_archive
@@ -25,6 +27,7 @@ def test_an_archive_neither_calls_a_function_nor_writes_elsewhere(tmp_path, load
     outside = tmp_path / "outside"
     cases = {
         "would call os.mkdir": ({"type": "os.mkdir", "path": str(outside)},),
+        "would call tempfile.mkdtemp": ({"type": "srl_snli", "tokenizer": "tempfile.mkdtemp"},),
         "sets serialization_dir": ({"type": "srl_snli", "serialization_dir": str(outside)},),
         "not a model archive": ({"type": "propbank"}, "../" * 20 + str(outside)),
     }
@@ -36,5 +39,5 @@ def test_an_archive_neither_calls_a_function_nor_writes_elsewhere(tmp_path, load
 
 def test_a_component_in_use_may_be_named_in_full(tmp_path):
     reader = {"type": "allennlp_srl_tc.PropBankReader"}
-    with opened_archive(write_archive(tmp_path / "model.tar.gz", reader)) as (_, model_type):
-        assert model_type == "srl_labeler"
+    with opened_archive(write_archive(tmp_path / "model.tar.gz", reader)):
+        assert isinstance(DatasetReader.from_params(Params(reader)), PropBankReader)

@@ -21,7 +21,6 @@ local snli(part) = 'https://nlp.stanford.edu/projects/snli/snli_1.0.zip!snli_1.0
   dataset_reader+: { type: 'srl_snli' },
   train_data_path: snli('train'),
   validation_data_path: snli('dev'),
-  vocabulary: { tokens_to_add: { labels: ['entailment', 'contradiction', 'neutral'] } },
   model+: {
     type: 'srl_esim',
     dropout: $.dropout,
@@ -30,7 +29,6 @@ local snli(part) = 'https://nlp.stanford.edu/projects/snli/snli_1.0.zip!snli_1.0
     projection_feedforward: layer(8 * $.hidden, $.hidden, 'relu'),
     inference_encoder: bilstm($.hidden),
     output_feedforward: layer(8 * $.hidden, $.hidden, 'relu') { dropout: $.dropout },
-    output_logit: layer($.hidden, 3, 'linear'),
     initializer: {
       regexes: [
         ['^_(projection|output).*linear_layers.*weight', { type: 'xavier_uniform' }],

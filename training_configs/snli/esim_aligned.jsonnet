@@ -9,6 +9,5 @@
   dropout:: 0.03,
   // SNLI has almost no pair that turns on who did what to whom.
   dataset_reader+: { swapped_pairs: 900 },
-  validation_dataset_reader: $.dataset_reader { swapped_pairs: 0 },
   trainer+: { num_epochs: 3, optimizer+: { lr: 8e-3 } },
 }

@@ -25,7 +25,6 @@ local squad(part) = 'https://rajpurkar.github.io/SQuAD-explorer/dataset/%s-v%s.j
     word_matches: $.word_matches,
     training_excerpt_words: $.excerpt_words,
   },
-  validation_dataset_reader: $.dataset_reader { training_excerpt_words: null },
   train_data_path: squad(['train', $.squad_version]),
   validation_data_path: squad(['dev', $.squad_version]),
   model+: {
