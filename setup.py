@@ -58,7 +58,7 @@ BOTH_STACKS = [
 
 setup(
     name="allennlp_srl_tc",
-    version="0.4.0",
+    version="0.5.0",
     description="Fast semantic role labeling, and role-aware text comprehension, for AllenNLP",
     long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",

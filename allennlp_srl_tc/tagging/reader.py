@@ -33,7 +33,7 @@ class TaggingReader(DatasetReader):
     # Parameters
 
     srl : Whether to tag at all. If not, no labeler is loaded or archived.
-    labeler : A labeler's archive; by default the bundled one. The trained archive gets a copy.
+    labeler : A labeler's archive; by default `ready://fast`. The trained archive gets a copy.
     device : Where the labeler runs: `auto`, `cpu`, `cuda` or `cuda:N`.
     fields : The fields to tag; by default every text field, those in lists included.
     kinds : The kinds of predicate whose frames compete; by default verbs.

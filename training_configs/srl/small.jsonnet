@@ -1,4 +1,4 @@
-// A labeler that two CPU cores train from gold frames alone. The bundled one starts from it.
+// A labeler that two CPU cores train from gold frames alone.
 (import 'labeler.libsonnet') {
   encoder_learning_rate:: 2e-4,
   head_learning_rate:: 3e-3,

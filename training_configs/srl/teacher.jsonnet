@@ -1,4 +1,4 @@
-// The accurate tier, and the source of the student's training data.
+// A labeler over all of roberta-base, from gold frames alone.
 (import 'labeler.libsonnet') {
   layers:: 12,
   frozen_layers:: 2,
