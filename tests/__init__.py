@@ -5,6 +5,8 @@ from pathlib import Path
 from allennlp.commands.train import train_model_from_file
 from allennlp.predictors import Predictor
 
+import allennlp_srl_tc  # noqa: F401
+
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "fixtures"
 CONFIGS = ROOT / "training_configs"

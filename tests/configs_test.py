@@ -52,6 +52,8 @@ def test_each_config_trains_to_an_archive_that_stands_alone(tmp_path, tiny_bert,
 
     kind = config.stem.rpartition("_")[2]
     expected = {"baseline": None, "pos": "VBD", "entities": "O"}.get(kind, "B-V")
+    if kind == "entities":
+        assert together[0][f"{keys[0]}_tags"][4] == "B-DATE"
     assert together[0].get(f"{keys[0]}_tags", [None] * 2)[1] == expected
     with tarfile.open(archive) as members:
         assert ("labeler-" in " ".join(members.getnames())) == (expected == "B-V")

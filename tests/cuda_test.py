@@ -42,12 +42,12 @@ def test_the_labeler_picks_the_gpu_and_agrees_with_the_cpu():
 
 def test_esim_trained_on_the_gpu_predicts_the_same_on_the_cpu(tmp_path):
     archive = train(ESIM, tmp_path)
-    assert next(iter(torch.load(tmp_path / "best.th").values())).is_cuda
     gpu, cpu = (
         Predictor.from_path(archive, cuda_device=device, import_plugins=False).predict(*TEXTS[:2])
         for device in (0, -1)
     )
     assert gpu["probabilities"] == pytest.approx(cpu["probabilities"], abs=1e-2)
+    assert next(iter(torch.load(tmp_path / "best.th").values())).is_cuda
 
 
 def test_forked_workers_still_label_once_the_gpu_is_in_use():
@@ -73,9 +73,9 @@ def test_other_models_predict_the_same_on_both_devices(tmp_path, config, argumen
 
 
 def test_a_labeler_trains_on_the_gpu(tiny_labeler):
-    assert next(iter(torch.load(tiny_labeler.with_name("best.th")).values())).is_cuda
     [record] = Labeler.load(tiny_labeler).label([["Leo", "picked", "it", "up", "."]])
     assert record["tags"] == ["B-ARG0", "B-V", "B-ARG1", "B-C-V", "O"]
+    assert next(iter(torch.load(tiny_labeler.with_name("best.th")).values())).is_cuda
 
 
 @pytest.mark.parametrize(

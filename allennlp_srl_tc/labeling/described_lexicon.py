@@ -41,7 +41,7 @@ HINTS, FITS = 8, 48
 _WORDS_BEFORE, _WORDS_AFTER = 3, 8
 _MISSING_ROLE_PENALTY = 2.0
 # These are no words of their own, so the treebank keeps their hyphens inside the word.
-_PREFIXES = frozenset("co counter de dis e inter mis out over pre re sub un under".split())
+_PREFIXES = frozenset("co de dis e inter mis pre re un".split())
 
 
 class Entry(NamedTuple):

@@ -13,7 +13,7 @@ import torch
 
 from allennlp_srl_tc.labeling.adapters import merged_copy
 from allennlp_srl_tc.labeling.frames import Frame
-from allennlp_srl_tc.labeling.hyphens import HYPHENS, Joined, hyphenated_runs, widen_verbs
+from allennlp_srl_tc.labeling.hyphens import HYPHENS, Joined, widen_verbs
 from allennlp_srl_tc.labeling.model import SrlLabeler
 from allennlp_srl_tc.labeling.pipeline import Pipeline, Query
 from allennlp_srl_tc.labeling.wordpieces import WINDOW_WORDS, collate
@@ -130,7 +130,7 @@ class OnePassEngine(Engine):
             for number, whole in joined.items():
                 frames = results[number]
                 if queries[number].predicates is None:
-                    frames = widen_verbs(frames, hyphenated_runs(whole.words))
+                    frames = widen_verbs(frames, whole.words)
                 results[number] = [*map(whole.split, frames)]
             return results
 

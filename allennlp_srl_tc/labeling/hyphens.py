@@ -7,6 +7,7 @@ from dataclasses import replace
 from allennlp_srl_tc.labeling.frames import CORE_ROLE, PREDICATE_ROLE, VERB, Annotated, Frame
 
 HYPHENS = frozenset("-‐‑")
+_BEFORE_VERBS = ("to", "and", "has", "have", "had")
 
 
 def hyphenated_runs(words: Sequence[str]) -> list[tuple[int, int]]:
@@ -45,16 +46,12 @@ class Joined:
         return frame._replace(predicate=starts[frame.predicate], spans=spans)
 
 
-def widen_verbs(frames: list[Frame], runs: Sequence[tuple[int, int]]) -> list[Frame]:
-    """Gives a compound verb that no lexicon has, as in `She spot - checked it`, a single frame.
-
-    Its agent comes before it. In `a state - owned firm` the agent is inside, and stays a role.
-    """
-    for start, end in runs:
+def widen_verbs(frames: list[Frame], words: Sequence[str]) -> list[Frame]:
+    """Gives a compound verb that no lexicon has, as in `She spot - checked it`, a single frame."""
+    for start, end in hyphenated_runs(words):
         inside = [frame for frame in frames if start <= frame.predicate < end]
-        verbs = [frame for frame in inside if _is_compound_verb(frame, start, end)]
-        if verbs:
-            best = max(verbs, key=lambda frame: (len(frame.spans), frame.predicate))
+        if inside and _is_compound_verb(inside, words, start, end):
+            best = inside[-1]
             parts = zip(best.spans, best.confidences, strict=True)
             outside = [(s, chance) for s, chance in parts if s[2] <= start or s[1] >= end]
             whole = sorted([*outside, ((PREDICATE_ROLE, start, end), 1.0)], key=lambda p: p[0][1])
@@ -64,11 +61,25 @@ def widen_verbs(frames: list[Frame], runs: Sequence[tuple[int, int]]) -> list[Fr
     return frames
 
 
-def _is_compound_verb(frame: Frame, start: int, end: int) -> bool:
-    core = [span for span in frame.spans if CORE_ROLE.fullmatch(span[0])]
+def _is_compound_verb(inside: list[Frame], words: Sequence[str], start: int, end: int) -> bool:
+    """Its last part is the verb, and its agent comes before it.
+
+    In `state - owned` the agent is inside. Words do not tell a hyphen from a dash, so in
+    `They waited - hoping` an earlier verb must show that it is one of its own.
+    """
+    *earlier, last = inside
+    core = [span for span in last.spans if CORE_ROLE.fullmatch(span[0])]
     has_agent = any(role == "ARG0" and after <= start for role, _, after in core)
     overlaps = any(first < end and after > start for _, first, after in core)
-    return frame.kind == VERB and has_agent and not overlaps
+    is_inflected = any(words[frame.predicate].lower() != frame.lemma for frame in earlier)
+    is_new_clause = is_inflected or words[end - 1].lower().endswith("ing")
+    # Its subject, an auxiliary or `to` stands right before a verb.
+    is_in_place = (
+        any(after == start for _, _, after in last.spans)
+        or words[start - 1].lower() in _BEFORE_VERBS
+    )
+    is_verb = last.kind == VERB and last.predicate == end - 1
+    return is_verb and has_agent and is_in_place and not (overlaps or is_new_clause)
 
 
 def join_annotated(sentence: Annotated, runs: Sequence[tuple[int, int]]) -> Annotated:

@@ -77,7 +77,7 @@ class Output:
                 self._make_room(self.file)
             # Half a surrogate pair, in a key that passes through, goes out as its escape.
             self._stream = open(  # noqa: SIM115
-                self._path or sys.stdout.fileno(),
+                self.file or self._path or sys.stdout.fileno(),
                 "a" if self.file else "w",
                 encoding="utf-8",
                 errors="backslashreplace",

@@ -101,6 +101,16 @@ def test_a_stopped_predict_is_marked_and_the_earlier_output_kept_until_one_is_wh
     assert sorted(file.name for file in tmp_path.iterdir()) == ["in.jsonl", "out"]
 
 
+def test_an_open_descriptor_of_a_filled_file_gets_the_output(tmp_path):
+    (tmp_path / "out").write_text("earlier\n")
+    with (
+        (tmp_path / "out").open("a") as held,
+        open_output(f"/dev/fd/{held.fileno()}", []) as output,
+    ):
+        output.write_lines(["new\n"])
+    assert (tmp_path / "out").read_text() == "new\n"
+
+
 def test_a_second_job_on_one_output_is_refused(run, tmp_path):
     (tmp_path / "in.txt").write_text("Ida sang.\n")
     with open_output(tmp_path / "out", []) as first:

@@ -4,6 +4,7 @@ import tarfile
 import pytest
 
 from allennlp_srl_tc import FesReader, InputError, StoryClozeReader
+from allennlp_srl_tc.fes.events import Event
 from tests import CONLL, FIXTURES, read_json_lines, write_json_lines
 
 STORIES = FIXTURES / "fes" / "stories.csv"
@@ -28,6 +29,13 @@ def test_every_layout_of_a_corpus_gives_the_same_events(run, tmp_path):
     assert len(expected) == 12
     for path in (folder, tmp_path / "texts.tar.xz", lines, tmp_path / "events.jsonl"):
         assert events(path) == expected
+
+
+def test_negation_flips_the_sentiment_of_negated_frames_alone():
+    given = [Event((name,), sentiment=("POS", "NEU")) for name in ("(not)win.01", "win.01")]
+    for flips, first in (True, "NEG"), (False, "POS"):
+        prepared = map(FesReader(negation_flips=flips).prepare, given)
+        assert [event.sentiment for event in prepared] == [(first, "NEU"), ("POS", "NEU")]
 
 
 def test_gold_frames_need_no_labeler(labeled_sentences):

@@ -147,6 +147,26 @@ def test_a_rare_frame_falls_back_to_a_plainer_one():
     assert [names[event.frame] for event in indexed] == ["(not)go.02", "go.02[to]", "?", "dis:?"]
 
 
+def test_the_likelihood_ratio_adds_the_words_ratio_by_its_weight():
+    torch.manual_seed(0)
+    network = EventNetwork(EventSpace(VOCAB, ASPECTS), WIDTH, BagOfEvents(2), 5, False, 0).eval()
+    network.usual_contexts.normal_()
+    story = Sequences([Indexed(2, 5, 1, (3,))], [[Indexed(4, 0, 1, (2, 4))]], 0)
+    context = network.encode_endings([(story.events, story.endings[0])]).contexts[0]
+    prior = network.word_softmax(network.usual_contexts).softmax(1).mean(0)
+    expected = (network.word_softmax(context).softmax(0) / prior).log()[[2, 4]].sum()
+    without, weighted = (LikelihoodRatio(weight)(network, [story])[0][0] for weight in (0, 0.5))
+    torch.testing.assert_close(weighted - without, expected / 2, atol=1e-4, rtol=1e-4)
+
+
+def test_sentence_positions_add_each_events_place_to_its_vector():
+    indexed = index_events([Event(("eat.01",), sentence=n) for n in (0, 0, 1, 9)], VOCAB)
+    assert [event.place for event in indexed] == [0, 1, 3, 15]
+    network = EventNetwork(EventSpace(VOCAB, ASPECTS), WIDTH, BagOfEvents(1), 0, True, 0).eval()
+    first, second = (network.encode([[event, indexed[0]]]).contexts[1] for event in indexed[1:3])
+    torch.testing.assert_close(second - first, network.places[3] - network.places[1])
+
+
 def test_the_baselines_count_frames_and_pairs_of_frames():
     counts, loaded = FrameCounts(5), FrameCounts(5)
     counts.count(torch.tensor([0, 0, 0, 2, 2]), torch.tensor([2, 2, 2, 3, 4]), torch.arange(5) < 4)

@@ -89,11 +89,25 @@ def test_gold_roles_inside_a_compound_keep_it_apart():
 def test_an_unknown_compound_verb_gets_one_frame():
     spans = (("ARG0", 0, 1), ("ARGM-MNR", 1, 2), ("V", 3, 4), ("ARG1", 4, 5))
     frames = [
-        Frame(1, (("V", 1, 2),), confidences=(1,)),
+        Frame(1, (("V", 1, 2),), lemma="spot", confidences=(1,)),
         Frame(3, spans, confidences=(0.9, 0.5, 1, 0.8)),
     ]
-    [whole] = widen_verbs(frames, [(1, 4)])
+    [whole] = widen_verbs(frames, "She spot - checked it".split())
     assert (whole.predicate, whole.confidences) == (1, (0.9, 1, 0.8))
     assert whole.spans == (("ARG0", 0, 1), ("V", 1, 4), ("ARG1", 4, 5))
-    owned = [Frame(2, (("ARG0", 0, 1), ("V", 2, 3)), confidences=(1, 1))]
-    assert widen_verbs(owned, [(0, 3)]) == owned
+    assert widen_verbs(frames, "She spotted - checked it".split()) == frames
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It was over - he left.",
+        "He left - nobody knew why.",
+        "They waited - hoping for rain.",
+        "She sold it today - said her son.",
+        "It is a state-owned firm.",
+    ],
+)
+def test_a_dash_or_an_argument_does_not_join_a_verb(labeler, text):
+    [record] = labeler.label([text])
+    assert record["verbs"] and not any("-" in verb["verb"] for verb in record["verbs"])

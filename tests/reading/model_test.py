@@ -7,12 +7,39 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from allennlp_srl_tc import InputError, score_squad
-from allennlp_srl_tc.reading.attention import SelfAttention
+from allennlp_srl_tc.reading.attention import BiAttention, SelfAttention
+from allennlp_srl_tc.reading.overlap import match_features
 from allennlp_srl_tc.reading.spans import best_spans
 from allennlp_srl_tc.runtime import devices
 from tests import BIDAF, ESIM, FIXTURES, load_predictor, metrics_of, read_json_lines, train
 
 DEV, UNANSWERABLE = FIXTURES / "squad" / "dev.json", FIXTURES / "squad" / "unanswerable.json"
+
+
+def test_bi_attention_is_the_papers_formula_whatever_the_padding():
+    torch.manual_seed(0)
+    layer, passage, question = BiAttention(3, 5), torch.randn(1, 4, 3), torch.randn(1, 3, 3)
+    found, attention = layer(
+        passage, question, torch.arange(4)[None] < 3, torch.arange(3)[None] < 2
+    )
+    words, asked, weights = passage[0, :3], question[0, :2], layer.similarity.weights.flatten()
+    scores = torch.tensor([[weights @ torch.cat([x, y, x * y]) for y in asked] for x in words])
+    attended, summary = scores.softmax(1) @ asked, scores.amax(1).softmax(0) @ words
+    merged = torch.cat([words, attended, words * attended, words * summary], dim=1)
+    torch.testing.assert_close(found[0, :3], layer.projection(merged).relu())
+    torch.testing.assert_close(attention[0, :3, :2], scores.softmax(1))
+
+
+def test_match_features_count_words_stems_sentences_and_neighbours():
+    features = match_features(
+        "Ida painted it . We all ran to the boat".split(), ["the", "Boat", "paints"]
+    )
+    assert features.T.tolist() == [
+        [0, 0, 0, 0, 0, 0, 0, 0, 1, 1],
+        [0, 1, 0, 0, 0, 0, 0, 0, 0, 1],
+        [0.5] * 10,
+        [0.5, 0.5, 0.5, 0.5, 1, 1, 1, 0.5, 0.5, 0.5],
+    ]
 
 
 @pytest.fixture(scope="module")
