@@ -142,7 +142,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add = parser.add_argument
     add("--data", type=Path, default=Path("data"), help="see docs/training-a-labeler.md")
     add("--teacher", help="an archive to use, such as ready://accurate, and not train one")
-    add("--words", type=int, default=1_600_000, help="the most that the teacher labels")
+    add("--words", type=int, default=1_400_000, help="the most that the teacher labels")
     add("--processes", type=int, default=1, help="train the student on this many CPU cores")
     add("--configs", type=Path, default=CONFIGS, help="holds accurate.jsonnet and fast.jsonnet")
     add("--folder", type=Path, default=Path("runs/labeler"))

@@ -19,5 +19,5 @@
     dropout: 0,
     syntax_weight: 0.25,
   },
-  trainer+: { num_epochs: 3, checkpointer+: { save_every_num_seconds: 300 } },
+  trainer+: { num_epochs: 3 },
 }
