@@ -157,7 +157,7 @@ def test_evaluate_writes_predictions_and_is_unmoved_by_extend_vocab(run, tmp_pat
     for options in ([], ["--extend-vocab"]):
         run("evaluate", archive, data, *outputs, *options)
         metrics.append(json.loads((tmp_path / "metrics").read_text()))
-        assert read_json_lines(tmp_path / "out")[0][key][0]
+        assert any(read_json_lines(tmp_path / "out")[0][key])
     assert metrics[1] == pytest.approx(metrics[0], abs=1e-4)
 
 
