@@ -147,7 +147,8 @@ def test_a_coreference_archive_replaces_the_rules(tmp_path):
     __import__("allennlp_models.coref")
     own = EventExtractor(coreference=str(train(tmp_path / "coref.json", tmp_path / "run")))
     text = "Ida bought a lamp. The old thing broke."
-    assert [len(events) for events in own.events([text, "Go", ""])] == [2, 1, 0]
+    assert [len(events) for events in own.events([text, ""])] == [2, 0]
+    assert own.events(["Go"]) == EventExtractor().events(["Go"])  # Too short for the model.
     own._coreference._predictor.predict_instance = lambda _: {"clusters": [[[5, 7], [2, 3]]]}
     [[bought, broke]] = own.events([text])
     assert bought.object.new and not broke.subject.new
