@@ -154,9 +154,10 @@ def with_standard_keys(record: Mapping[str, Any]) -> Mapping[str, Any]:
     """Reads the columns of ROCStories and Story Cloze, in their makers' or Hugging Face's names."""
     row = {column_name(key).replace("_", ""): value for key, value in record.items()}
     found: dict[str, Any] = dict([("id", row[key]) for key in _IDS if row.get(key, "") != ""][:1])
-    if row.keys() & {"text", "sentences", "sentence"}:
+    if _CONTEXT[0] not in row and row.keys() & {"text", "sentences", "sentence"}:
         return found | {key: value for key, value in record.items() if (key, value) != ("id", "")}
     if _CONTEXT[0] in row:
+        record = {key: value for key, value in record.items() if key != "text"}
         found["sentences"] = [text_field(row, (name,)) for name in _CONTEXT]
         found["endings"] = [text_field(row, names) for names in _ENDINGS]
         if _ANSWER in row:

@@ -98,6 +98,13 @@ def test_hugging_faces_story_cloze(tmp_path):
         assert (story.id, story.endings, story.answer) == ("s", ["A.", "B."], 1)
 
 
+def test_a_text_column_does_not_hide_a_storys_endings(tmp_path):
+    cloze = FIXTURES / "fes" / "cloze.csv"
+    header, *rows = cloze.read_text().splitlines()
+    (tmp_path / "a.csv").write_text("\n".join([f"{header},text", *(f"{row},Hi" for row in rows)]))
+    assert documents(tmp_path / "a.csv") == documents(cloze)
+
+
 def test_linked_folders_are_read_and_loops_are_not(tmp_path):
     for name in ("corpus", "elsewhere"):
         (tmp_path / name).mkdir()
