@@ -1,6 +1,5 @@
 """A trained run's metrics on a data set, as a whole and in blocks that a bootstrap can draw."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,7 +14,7 @@ from allennlp.nn.util import move_to_device
 
 from allennlp_srl_tc.experiments.inputs import contents_of
 from allennlp_srl_tc.runtime.devices import resolve_device
-from allennlp_srl_tc.runtime.storage import code_digest, written_whole
+from allennlp_srl_tc.runtime.storage import code_digest, text_digest, written_whole
 from allennlp_srl_tc.text.files import error_at
 
 _BLOCKS = 200
@@ -36,8 +35,8 @@ def score(run: Path, data_path: str | None) -> Scores:
     if path is None:
         raise error_at(run, None, "needs a validation_data_path, or --evaluation-data")
     # By contents, so that edited data is scored anew.
-    key = hashlib.sha256(f"{contents_of(path)} {code_digest()}".encode()).hexdigest()[:24]
-    kept = run / f"scores-{key}.json"
+    key = text_digest(contents_of(path))
+    kept = run / f"scores-{key}-{code_digest()}.json"
     if not kept.exists():
         with written_whole(kept) as scratch:
             scratch.write_text(json.dumps(sanitize(_score(run, path))))

@@ -1,11 +1,10 @@
 """From documents to their events."""
 
-import hashlib
 import json
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Union
+from typing import Union
 
 from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
@@ -25,6 +24,7 @@ from allennlp_srl_tc.labeling.frames import Frame
 from allennlp_srl_tc.labeling.labeler import Labeler
 from allennlp_srl_tc.labeling.loading import carry_labeler, fingerprint_of
 from allennlp_srl_tc.labeling.pipeline import Query
+from allennlp_srl_tc.runtime.storage import text_digest
 from allennlp_srl_tc.text.files import carried_file
 
 _ENTITY_TYPES = {
@@ -95,8 +95,10 @@ class EventExtractor(FromParams):
             "mpqa_lexicon": mpqa_lexicon and self._lexicons[1],
             "coreference": coreference and fingerprint_of(carried(coreference)),
         }
-        if given := {name: _short_hash(value) for name, value in contents.items() if value}:
-            self.settings["files"] = given
+        if given := {
+            name: json.dumps(own, sort_keys=True) for name, own in contents.items() if own
+        }:
+            self.settings["files"] = {name: text_digest(text) for name, text in given.items()}
         self._coreference: Callable[[Sequence[Sentence]], list[set[int]]] = (
             ArchiveCoreference(carried(coreference)) if coreference else light_coreference
         )
@@ -170,10 +172,6 @@ class EventExtractor(FromParams):
         if sentence.tags[head] == "NNP" and stands_alone and not sentence.entity_types[head]:
             kind = "PER"
         return Entity(kind, head not in old and not (is_person and self._pronoun_rule), word)
-
-
-def _short_hash(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def _split(document: Document) -> list[list[Unparsed]]:

@@ -5,7 +5,6 @@ config says and after Ctrl-C too, and skips hidden names when it reads the vocab
 `include_in_archive` offers neither guarantee.
 """
 
-import hashlib
 import json
 from os import PathLike
 from pathlib import Path
@@ -13,7 +12,7 @@ from pathlib import Path
 import torch
 from allennlp.common.checks import ConfigurationError
 
-from allennlp_srl_tc.runtime.storage import written_whole
+from allennlp_srl_tc.runtime.storage import text_digest, written_whole
 
 FORMAT_VERSION = 1
 _SCALES_SUFFIX = ".row_scales"
@@ -42,7 +41,7 @@ def carried_folder(serialization_dir: str | PathLike[str]) -> Path:
 
 def carried_copy(serialization_dir: str | PathLike[str], kind: str, name: str, suffix: str) -> Path:
     """Where the copy of what a config names is kept. Overriding that name finds no copy."""
-    key = hashlib.sha256(name.encode()).hexdigest()[:12]
+    key = text_digest(name)
     return carried_folder(serialization_dir) / f"{kind}-{key}{suffix}"
 
 

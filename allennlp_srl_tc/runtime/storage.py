@@ -46,6 +46,11 @@ def digest(files: Iterable[Path]) -> str:
     return combined.hexdigest()[:24]
 
 
+def text_digest(text: str) -> str:
+    """A short name for a text. Stored archives and corpora hold such names."""
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
 @cache
 def code_digest() -> str:
     """Part of every cache key, so that nothing computed by other code is ever reused."""
