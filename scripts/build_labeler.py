@@ -137,6 +137,25 @@ def pack(run: Path, output: Path, dev: Sequence[Annotated] = ()) -> None:
                 archive.add(entry, entry.name, filter=anonymous)
 
 
+def train_teacher(configs: Path, data: Path, folder: Path, shared: dict[str, Any]) -> None:
+    """Writes `accurate.tar.gz` in two stages, the second of which starts from the packed first."""
+    paths = Params.from_file(configs / "accurate.jsonnet")["train_data_path"]
+    shared = shared | {"train_data_path": [str(data / Path(p).relative_to("data")) for p in paths]}
+    first, weights = folder / "first_stage.tar.gz", folder / "first_stage.th"
+    if not first.exists():
+        train(configs / "accurate.jsonnet", folder / "first_stage", shared)
+        pack(folder / "first_stage", first)
+    if not weights.exists():
+        with written_whole(weights) as scratch:
+            torch.save(load_archive(first).model.state_dict(), scratch)
+    start = {
+        "vocabulary.directory": str(first),
+        "model.initializer.regexes.0.1.weights_file_path": str(weights),
+    }
+    train(configs / "accurate_again.jsonnet", folder / "accurate", shared | start)
+    pack(folder / "accurate", folder / "accurate.tar.gz", read_all(data, DEV))
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
@@ -155,11 +174,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     }
     teacher = local_path(args.teacher) if args.teacher else folder / "accurate.tar.gz"
     if not teacher.exists():
-        config = args.configs / "accurate.jsonnet"
-        paths = Params.from_file(config)["train_data_path"]
-        own = {"train_data_path": [str(data / Path(path).relative_to("data")) for path in paths]}
-        train(config, folder / "accurate", shared | own)
-        pack(folder / "accurate", teacher, read_all(data, DEV))
+        train_teacher(args.configs, data, folder, shared)
     if not (folder / "lessons" / "gold.pickle").exists():
         write_lessons(teacher, data, args.words, folder / "lessons")
 
