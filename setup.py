@@ -1,7 +1,9 @@
+import re
 from pathlib import Path
 
 from setuptools import find_packages, setup
 
+HERE = Path(__file__).parent
 # On Python 3.10, AllenNLP installs with its own pins, and these keep it working.
 PINNED_STACK = [
     "allennlp==2.10.1",
@@ -58,22 +60,24 @@ BOTH_STACKS = [
 
 setup(
     name="allennlp_srl_tc",
-    version="0.5.0",
+    version=re.findall(r'__version__ = "(.*)"', (HERE / "srl_tc" / "__init__.py").read_text())[0],
     description="Fast semantic role labeling, and role-aware text comprehension, for AllenNLP",
-    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description=(HERE / "README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license="Apache-2.0 AND CC-BY-SA-4.0",
     # Earlier releases of Python lack the filter that makes unpacking an archive safe.
     python_requires=">=3.10.12, !=3.11.0, !=3.11.1, !=3.11.2, !=3.11.3",
-    packages=[*find_packages(include=["allennlp_srl_tc*"]), "allennlp_srl_tc.training_configs"],
+    packages=[
+        *find_packages(include=["srl_tc*", "allennlp_srl_tc*"]),
+        "allennlp_srl_tc.training_configs",
+    ],
     package_dir={"allennlp_srl_tc.training_configs": "training_configs"},
-    py_modules=["allennlp_srl_tc_spacy"],
     package_data={
+        "srl_tc": ["py.typed", "text/*.json", "viewing/*.html"],
         "allennlp_srl_tc": [
             "py.typed",
             "labeling/bundled/*",
             "labeling/accurate/*",
-            "viewing/*.html",
         ],
         "allennlp_srl_tc.training_configs": ["**/*sonnet"],
     },
@@ -84,7 +88,7 @@ setup(
     ],
     extras_require={"ray": ["ray"]},
     entry_points={
-        "console_scripts": ["srl-tc=allennlp_srl_tc.__main__:main"],
-        "spacy_factories": ["srl_frames=allennlp_srl_tc_spacy:SrlFrames"],
+        "console_scripts": ["srl-tc=srl_tc.__main__:main"],
+        "spacy_factories": ["srl_frames=srl_tc.spacy_component:SrlFrames"],
     },
 )

@@ -2,7 +2,7 @@
 
 from allennlp.training import TrainerCallback
 
-from allennlp_srl_tc.runtime.devices import bfloat16_if
+from allennlp_srl_tc.layers.precision import bfloat16_if
 
 
 @TrainerCallback.register("bert_in_bfloat16")

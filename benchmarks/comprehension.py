@@ -18,9 +18,10 @@ from allennlp.common import Params
 from allennlp.data import DatasetReader
 
 from allennlp_srl_tc.entailment.pairs import pair_of, read_rows
+from allennlp_srl_tc.layers.devices import resolve_device
+from allennlp_srl_tc.layers.precision import has_bfloat16
 from allennlp_srl_tc.reading.squad import question_and_passage, read_questions
-from allennlp_srl_tc.runtime.devices import has_bfloat16, resolve_device
-from allennlp_srl_tc.text import words
+from benchmarks.texts import forget_words
 
 CONFIGS = Path(__file__).parents[1] / "training_configs"
 VECTORS = "model.text_field_embedder.token_embedders.tokens.pretrained_file"
@@ -75,7 +76,7 @@ def as_stock(task, baseline):
 
 
 def reading_speed(config, count):
-    words._split_run.cache_clear()
+    forget_words()
     reader = DatasetReader.from_params(
         Params(config["dataset_reader"] | {"max_instances": count}).duplicate()
     )

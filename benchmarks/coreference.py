@@ -6,9 +6,9 @@ from bisect import bisect_right
 from collections import Counter
 from pathlib import Path
 
-from allennlp_srl_tc.fes.coreference import ArchiveCoreference, light_coreference
-from allennlp_srl_tc.fes.parsing import as_split, parse
-from allennlp_srl_tc.text.sentences import split_sentences
+from allennlp_srl_tc.events.coreference import ArchiveCoreference, light_coreference
+from allennlp_srl_tc.events.parsing import as_split, parse
+from srl_tc.text.sentences import split_sentences
 
 
 def read_gum(file):

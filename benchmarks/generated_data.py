@@ -16,7 +16,7 @@ import transformers
 from tokenizers import Tokenizer
 
 from allennlp_srl_tc.entailment.swaps import TRAINING, swapped_pairs
-from allennlp_srl_tc.labeling.loading import BUNDLED_ARCHIVE
+from srl_tc.files.paths import DEFAULT_LABELER, local_path
 
 ROOT = Path(__file__).parents[1]
 
@@ -43,7 +43,7 @@ def write_squad(file: Path, sentences: list[str], draw: random.Random) -> None:
 
 def write_bert(folder: Path) -> None:
     """The settings of bert-base-uncased, whose tokenizer ready://fast also has."""
-    with tarfile.open(BUNDLED_ARCHIVE) as archive:
+    with tarfile.open(local_path(DEFAULT_LABELER)) as archive:
         saved = json.load(archive.extractfile("vocabulary/.srl_tc/backbone.json"))
     pieces = Tokenizer.from_str(saved["tokenizer"]).get_vocab()
     transformers.BertConfig().save_pretrained(folder)

@@ -23,8 +23,8 @@ from allennlp.common.util import lazy_groups_of
 from allennlp.predictors import Predictor
 
 from allennlp_srl_tc import EventExtractor, Labeler
-from allennlp_srl_tc.labeling.loading import BUNDLED_ARCHIVE
 from benchmarks import texts
+from srl_tc.files.paths import DEFAULT_LABELER, local_path
 
 # How many sentences a record takes, and the record that they make.
 RECORDS = {
@@ -130,7 +130,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         file = Path(name) / "input.jsonl"
         os.environ["SRL_TC_CACHE"] = name
-        for feature, interface, kind, job in jobs({"labeler": BUNDLED_ARCHIVE} | given):
+        for feature, interface, kind, job in jobs({"labeler": local_path(DEFAULT_LABELER)} | given):
             size, make = RECORDS[kind]
             count = args.sentences // size
             results = []

@@ -14,11 +14,12 @@ from typing import Any
 import numpy
 
 from allennlp_srl_tc import Labeler
-from allennlp_srl_tc.labeling.corpus import read_corpus
-from allennlp_srl_tc.labeling.frames import KINDS, Annotated, Frame
-from allennlp_srl_tc.labeling.pipeline import Query
-from allennlp_srl_tc.labeling.scorer import FrameScorer, checked_spans, trimmed
-from allennlp_srl_tc.runtime.streams import chunks
+from allennlp_srl_tc.labeling.metric import FrameScorer
+from srl_tc.frames.annotated import read_corpus
+from srl_tc.frames.frame import KINDS, Annotated, Frame
+from srl_tc.frames.scoring import checked_spans, trimmed
+from srl_tc.jobs.streams import chunks
+from srl_tc.labeler.pipeline import Query
 
 Frames = Sequence[Sequence[Frame]]
 

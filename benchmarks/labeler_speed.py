@@ -14,10 +14,8 @@ from allennlp_models.structured_prediction import SemanticRoleLabelerPredictor, 
 from transformers import AutoConfig, BertModel
 
 from allennlp_srl_tc import Labeler
-from allennlp_srl_tc.labeling import described_lexicon
-from allennlp_srl_tc.labeling.frames import bio_tags
-from allennlp_srl_tc.text import words
 from benchmarks import texts
+from srl_tc.frames.frame import bio_tags
 
 Job = Callable[[Sequence[str]], object]
 
@@ -34,6 +32,7 @@ def stock_predictor(bert: str, labeler: Labeler) -> SemanticRoleLabelerPredictor
 
 
 def rate(job: Job, sentences: Sequence[str]) -> float:
+    texts.forget_words()
     start = time.perf_counter()
     job(sentences)
     return len(sentences) / (time.perf_counter() - start)
@@ -57,12 +56,6 @@ def main() -> None:
 
     def ours(label: Callable[[Sequence[str]], list[Any]]) -> Job:
         def job(sentences: Sequence[str]) -> object:
-            # Words remembered from the last repeat would be a head start.
-            words._split_run.cache_clear()
-            if hasattr(model := labeler.engine._model, "wordpieces"):  # type: ignore[attr-defined]
-                model.wordpieces._remembered.clear()
-                getattr(model.lexicon, "_remembered", {}).clear()
-                described_lexicon._key.cache_clear()
             return [json.dumps(record) for record in label(sentences)]
 
         return job
@@ -96,7 +89,7 @@ def main() -> None:
             ratios = [first / second for first, second in runs]
             print(
                 f"| {name} | {mode} | {our_rate:,.0f} | {stock_rate:.1f} | "
-                f"{statistics.median(ratios):.0f} ({min(ratios):.0f} to {max(ratios):.0f}) |",
+                f"{statistics.median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f}) |",
                 flush=True,
             )
 

@@ -7,8 +7,8 @@ import time
 
 import torch
 
-from allennlp_srl_tc.fes.annotation import Annotator, documents_to_annotate
-from allennlp_srl_tc.runtime.cluster import Job
+from allennlp_srl_tc.events.annotation import Annotator, documents_to_annotate
+from srl_tc.jobs.cluster import Job
 
 
 def timed(job, documents):

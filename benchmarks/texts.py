@@ -1,17 +1,19 @@
 """Distinct sentences to time on, so that no side gains from repeats."""
 
+import gc
 import json
 import random
 from pathlib import Path
 
-from allennlp_srl_tc.entailment.pairs import pair_of, read_rows
-from allennlp_srl_tc.text.sentences import split_sentences
-from allennlp_srl_tc.text.words import split_words
+from srl_tc.files.lines import read_json_lines
+from srl_tc.jobs.memo import Memo
+from srl_tc.text.sentences import split_sentences
+from srl_tc.text.words import split_words
 
 
 def captions(snli_file: str) -> list[str]:
     """SNLI's premises, which are photo captions."""
-    return _shuffled([pair_of(row)[0] for _, row in read_rows(snli_file)])
+    return _shuffled([row["sentence1"] for _, row in read_json_lines(snli_file)])
 
 
 def wikipedia(squad_file: str) -> list[str]:
@@ -28,3 +30,9 @@ def _shuffled(sentences: list[str]) -> list[str]:
     distinct = list(dict.fromkeys(sentences))
     random.Random(0).shuffle(distinct)
     return distinct
+
+
+def forget_words() -> None:
+    """Words that are remembered from an earlier repeat would be a head start."""
+    for memo in [each for each in gc.get_objects() if type(each) is Memo]:
+        memo.clear()

@@ -81,7 +81,7 @@ def tiny_labeler(tmp_path_factory, tiny_labeler_overrides):
 @pytest.fixture
 def labeled_sentences(monkeypatch):
     """Collects the sentences that any engine is given."""
-    from allennlp_srl_tc.labeling.engine import Engine
+    from srl_tc.labeler.engine import Engine
 
     seen = []
     run = Engine.__call__

@@ -7,9 +7,9 @@ from allennlp.data.data_loaders import MultiProcessDataLoader
 from allennlp.predictors import Predictor
 
 from allennlp_srl_tc import Labeler
-from allennlp_srl_tc.labeling.loading import BUNDLED_ARCHIVE
-from allennlp_srl_tc.labeling.records import from_record
-from allennlp_srl_tc.runtime.devices import bfloat16_if, keep_float32
+from allennlp_srl_tc.layers.precision import bfloat16_if, keep_float32
+from srl_tc.files.paths import DEFAULT_LABELER, local_path
+from srl_tc.frames.stored import from_record
 from tests import (
     BIDAF,
     CONFIGS,
@@ -33,10 +33,12 @@ TEXTS = ["Ida sent her brother a postcard.", "The bridge was closed by the polic
 
 def test_the_labeler_picks_the_gpu_and_agrees_with_the_cpu():
     labeler = Labeler.load()
-    assert labeler.engine.device.type == "cuda"
+    assert labeler.engine.device.startswith("cuda")
     expected = [*map(from_record, Labeler.load(device="cpu").label(TEXTS))]
     assert [*map(from_record, labeler.label(TEXTS))] == expected
-    predictor = Predictor.from_path(BUNDLED_ARCHIVE, cuda_device=0, import_plugins=False)
+    predictor = Predictor.from_path(
+        local_path(DEFAULT_LABELER), cuda_device=0, import_plugins=False
+    )
     assert from_record(predictor.predict(TEXTS[0])) == expected[0]
 
 

@@ -10,9 +10,9 @@ import pytest
 import torch
 
 from allennlp_srl_tc import InputError, Labeler, RecoveringCheckpointer
-from allennlp_srl_tc.labeling.cache import FrameCache
-from allennlp_srl_tc.labeling.pipeline import Query
-from allennlp_srl_tc.text.files import read_lines
+from srl_tc.files.lines import read_lines
+from srl_tc.labeler.frame_cache import FrameCache
+from srl_tc.labeler.pipeline import Query
 from tests import ESIM, load_predictor, metrics_of, train, wait_until, write_texts
 
 pytestmark = pytest.mark.slow

@@ -15,9 +15,9 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("wheel")]
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
     source, target = (tmp_path_factory.mktemp(name) for name in ("source", "installed"))
-    for name in ("allennlp_srl_tc", "training_configs"):
+    for name in ("srl_tc", "allennlp_srl_tc", "training_configs"):
         shutil.copytree(ROOT / name, source / name)
-    for name in ("setup.py", "pyproject.toml", "README.md", "allennlp_srl_tc_spacy.py"):
+    for name in ("setup.py", "pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, source)
     pip = [sys.executable, "-m", "pip", "--quiet"]
     offline = ["--no-deps", "--no-index"]
@@ -45,7 +45,7 @@ def test_the_example_project_learns_who_did_it(installed, tmp_path):
 def test_the_wheel_has_the_configs_and_the_page(installed, tmp_path):
     (tmp_path / "in.txt").write_text("Ida wrote a letter.")
     script = """
-import sys, allennlp_srl_tc.__main__ as command
+import sys, srl_tc.__main__ as command
 print(command.__file__, flush=True)
 for sys.argv[1:] in ["srl-configs"], ["srl-view", "in.txt"]:
     command.main()

@@ -1,12 +1,17 @@
 """A word's vector from attention over the other text, overall and within its own role."""
 
+from collections.abc import Sequence
+
 import torch
 from allennlp.common.checks import ConfigurationError
+from allennlp.data import TextFieldTensors
 from allennlp.modules import TokenEmbedder
+from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
 from overrides import overrides
 from torch import Tensor
 
-from allennlp_srl_tc.alignment.relations import Relations, relate
+from allennlp_srl_tc.alignment.word_matches import Relations, relate
+from allennlp_srl_tc.layers.pair_embedding import Embedders, PairEmbedder
 
 _MATCH_FEATURES = 6
 _MATCH_SCALE = 2  # A few numbers must be heard beside whole word vectors.
@@ -15,7 +20,7 @@ _OVERALL_SHARPNESS, _ROLE_SHARPNESS = 8, 4
 
 
 @TokenEmbedder.register("word_alignment")
-class WordAlignment(TokenEmbedder):
+class WordAlignment(PairEmbedder):
     """Compares each word with the other text's words, and with those in the same role under a
     like predicate. It goes with the indexer of this name, in `srl_esim` and `srl_bidaf`.
 
@@ -27,6 +32,8 @@ class WordAlignment(TokenEmbedder):
     output_dim : Six of these say how well the word matches, and the rest how it differs.
     words : The name of the token embedder that gives the word vectors.
     """
+
+    turn = 1
 
     def __init__(self, input_dim: int, output_dim: int = 38, words: str = "tokens") -> None:
         super().__init__()
@@ -45,6 +52,16 @@ class WordAlignment(TokenEmbedder):
         if vectors is None:
             raise ConfigurationError("word_alignment needs two texts: use srl_esim or srl_bidaf.")
         return vectors
+
+    @overrides
+    def encode_pair(
+        self, name: str, texts: Sequence[TextFieldTensors], embedders: Embedders
+    ) -> list[Tensor]:
+        if self.words not in embedders:
+            raise ConfigurationError(f"Expected word_alignment's words among {[*embedders]}.")
+        words = BasicTextFieldEmbedder({self.words: embedders[self.words]})
+        vectors = [words({self.words: text[self.words]}) for text in texts]
+        return self.encode([text[name]["keys"] for text in texts], vectors)
 
     def encode(self, keys: list[Tensor], vectors: list[Tensor]) -> list[Tensor]:
         """For each of two texts, vectors of shape (rows, words, width)."""

@@ -5,16 +5,18 @@ from functools import partial
 
 from allennlp.commands import Subcommand
 from overrides import overrides
-from tqdm import tqdm
 
-from allennlp_srl_tc.commands.common import (
-    Command,
-    add_labeler_arguments,
+from allennlp_srl_tc.commands.common import Command
+from allennlp_srl_tc.events import annotation
+from srl_tc.commands.common import (
+    add_corpus_arguments,
     add_ray_argument,
     output_of,
+    reader_of,
+    with_progress,
 )
-from allennlp_srl_tc.fes import annotation
-from allennlp_srl_tc.runtime.cluster import Job
+from srl_tc.jobs.cluster import Job
+from srl_tc.jobs.resuming import skip_written
 
 
 @Subcommand.register("fes-annotate")
@@ -24,17 +26,13 @@ class FesAnnotate(Command):
     @overrides
     def add_arguments(self, command: argparse.ArgumentParser) -> None:
         add = command.add_argument
-        add("corpus", nargs="+", help="a folder of texts, .jsonl, ROCStories .csv, or .txt")
-        add("--output-file", help="where to write; by default stdout")
-        add_labeler_arguments(command)
+        add_corpus_arguments(command, "JSON Lines")
         add_ray_argument(command)
         add("--semlink", nargs=2, metavar=("PB_VN", "VN_FN"), help="name frames as FrameNet does")
         add("--opinion-lexicon", nargs=2, metavar=("POSITIVE", "NEGATIVE"), help="Hu and Liu's")
         add("--mpqa-lexicon", help="MPQA's subjectivity clues")
         add("--coreference", help="an AllenNLP coreference archive")
         add("--no-pronoun-rule", action="store_true", help="pronouns can be new, as in news")
-        add("--encoding", default="utf-8", help="of text files and tables, such as latin-1")
-        add("--skip-unreadable", action="store_true", help="name a bad file and go on")
 
     @overrides
     def run(self, args: argparse.Namespace) -> None:
@@ -43,17 +41,10 @@ class FesAnnotate(Command):
         build = partial(annotation.Annotator, pronoun_rule=not args.no_pronoun_rule, **options)
         with output_of(args) as output:
             documents = annotation.documents_to_annotate(
-                args.corpus, output.file, args.encoding, args.skip_unreadable
+                args.inputs, reader_of(args, name_files=False)
             )
             job = Job(build, args.ray, args.device)
-            done = annotation.resume(output, documents, job.worker.extractor.settings)
+            settings = job.worker.extractor.settings
+            done = skip_written(output, documents, partial(annotation.is_line_of, settings))
             lines = job.run(documents, lambda document: len(document.text))
-            shown = tqdm(
-                lines,
-                unit=" documents",
-                initial=done,
-                disable=args.quiet,
-                mininterval=1,
-                smoothing=0,
-            )
-            output.write_lines(shown)
+            output.write_lines(with_progress(lines, args, "documents", done))

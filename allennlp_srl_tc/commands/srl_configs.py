@@ -8,7 +8,7 @@ from allennlp.commands import Subcommand
 from overrides import overrides
 
 from allennlp_srl_tc.commands.common import Command
-from allennlp_srl_tc.text.files import error_at
+from srl_tc.files.errors import error_at
 
 _NAME = "training_configs"
 

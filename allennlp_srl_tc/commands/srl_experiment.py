@@ -16,7 +16,7 @@ from allennlp_srl_tc.experiments.plan import read_plan
 from allennlp_srl_tc.experiments.report import write_report
 from allennlp_srl_tc.experiments.scoring import Scores, score
 from allennlp_srl_tc.experiments.training import train
-from allennlp_srl_tc.text.files import error_at
+from srl_tc.files.errors import error_at
 
 
 @Subcommand.register("srl-experiment")

@@ -6,13 +6,13 @@ from typing import Any
 import torch
 
 from allennlp_srl_tc.discourse.relations import EXPLICIT, Relation
+from allennlp_srl_tc.events.markers import candidate_markers
+from allennlp_srl_tc.events.parsing import as_split
 from allennlp_srl_tc.fes.indexing import Indexed, index_events
-from allennlp_srl_tc.fes.markers import candidate_markers
 from allennlp_srl_tc.fes.model import load_fes_lm
-from allennlp_srl_tc.fes.parsing import as_split
-from allennlp_srl_tc.runtime.streams import chunks
-from allennlp_srl_tc.text.files import PathLike
-from allennlp_srl_tc.text.words import plain
+from srl_tc.files.paths import PathLike
+from srl_tc.jobs.streams import chunks
+from srl_tc.text.words import plain
 
 Features = dict[str, float]
 

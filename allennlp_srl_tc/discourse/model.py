@@ -8,8 +8,8 @@ from allennlp.models import Model
 from overrides import overrides
 
 from allennlp_srl_tc.discourse.reader import FEATURES
-from allennlp_srl_tc.runtime.metrics import Means
-from allennlp_srl_tc.runtime.vocabularies import FixedVocabularyModel
+from allennlp_srl_tc.layers.metrics import Means
+from allennlp_srl_tc.layers.vocabularies import FixedVocabularyModel
 
 
 @Model.register("discourse_sense_classifier")

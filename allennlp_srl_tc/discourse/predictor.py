@@ -9,8 +9,8 @@ from overrides import overrides
 
 from allennlp_srl_tc.discourse.reader import DiscourseSensesReader
 from allennlp_srl_tc.discourse.relations import read_relations, relation_of, to_shared_task
-from allennlp_srl_tc.text.files import located
-from allennlp_srl_tc.text.prediction import InstancePredictor
+from allennlp_srl_tc.layers.prediction import InstancePredictor
+from srl_tc.files.errors import located
 
 _NAMES = ("id", "ID", "DocID", "doc", "unit1_toks", "unit2_toks")
 

@@ -11,6 +11,7 @@ from allennlp.data.fields import MetadataField, TensorField, TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 from overrides import overrides
 
+from allennlp_srl_tc.archives.carried import carried_file
 from allennlp_srl_tc.discourse.features import FesFeatures, base_features
 from allennlp_srl_tc.discourse.relations import (
     EXPLICIT,
@@ -19,8 +20,8 @@ from allennlp_srl_tc.discourse.relations import (
     relation_of,
     senses_of,
 )
-from allennlp_srl_tc.runtime.streams import chunks
-from allennlp_srl_tc.text.files import carried_file, located, require_any
+from srl_tc.files.errors import located, require_any
+from srl_tc.jobs.streams import chunks
 
 logger = logging.getLogger(__name__)
 

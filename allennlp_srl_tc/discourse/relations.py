@@ -5,21 +5,19 @@ from typing import Any, NamedTuple
 
 from allennlp.common.util import JsonDict
 
-from allennlp_srl_tc.text.files import (
+from srl_tc.files.errors import InputError, error_at
+from srl_tc.files.lines import read_json_lines, read_lines
+from srl_tc.files.paths import (
     STANDARD_INPUT,
-    InputError,
     PathLike,
     each_path,
-    error_at,
     files_within,
     local_path,
-    read_json_lines,
-    read_lines,
     suffix_of,
 )
-from allennlp_srl_tc.text.records import text_field
-from allennlp_srl_tc.text.tables import parse_table
-from allennlp_srl_tc.text.words import split_words
+from srl_tc.files.tables import parse_table
+from srl_tc.text.fields import text_field
+from srl_tc.text.words import split_words
 
 EXPLICIT = "explicit"
 # The shared task scores only relations whose first sense is one of these.

@@ -10,8 +10,8 @@ from allennlp.nn import Activation
 from allennlp_models.pair_classification.models.esim import ESIM
 from overrides import overrides
 
-from allennlp_srl_tc.encoding.pairs import embed_pair
-from allennlp_srl_tc.runtime.devices import bfloat16_if, keep_float32
+from allennlp_srl_tc.layers.pair_embedding import embed_pair
+from allennlp_srl_tc.layers.precision import bfloat16_if, keep_float32
 
 
 @Model.register("srl_esim")

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from allennlp_srl_tc.text.files import InputError, PathLike
-from allennlp_srl_tc.text.records import field, text_field, whole_number
-from allennlp_srl_tc.text.tables import read_records
-from allennlp_srl_tc.text.words import split_words
+from srl_tc.files.errors import InputError
+from srl_tc.files.paths import PathLike
+from srl_tc.files.tables import read_records
+from srl_tc.text.fields import field, text_field, whole_number
+from srl_tc.text.words import split_words
 
 LABELS = ("entailment", "contradiction", "neutral")
 NO_CONSENSUS = "-"

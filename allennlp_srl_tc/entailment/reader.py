@@ -2,12 +2,14 @@
 
 import copy
 import itertools
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, Optional
 
 from allennlp.common.checks import ConfigurationError
-from allennlp.data import DatasetReader, Field, Instance, TokenIndexer, Tokenizer
+from allennlp.data import DatasetReader, Field, Instance, Token, TokenIndexer, Tokenizer
 from allennlp.data.fields import LabelField, TextField
 from overrides import overrides
 
@@ -21,10 +23,11 @@ from allennlp_srl_tc.entailment.pairs import (
     pair_of,
     read_rows,
 )
-from allennlp_srl_tc.tagging.alignment import find_transformer_tokenizer
+from allennlp_srl_tc.layers.tokenizer import ParagraphToken, WordTokenizer, token_values
 from allennlp_srl_tc.tagging.reader import TaggingReader
-from allennlp_srl_tc.text.files import PathLike, error_at, located, require_any
-from allennlp_srl_tc.text.words import WordTokenizer
+from srl_tc.files.errors import error_at, located, require_any
+from srl_tc.files.models import CONFIG_NAME
+from srl_tc.files.paths import PathLike
 
 _SIDES = ("premise", "hypothesis")
 _ENOUGH_PAIRS = 30
@@ -60,6 +63,8 @@ class SrlSnliReader(TaggingReader):
     token_indexers : By default lower-cased words as `tokens`, and `srl_tags` as `srl`.
     labels : The labels that may occur; by default SNLI's three.
     swapped_pairs : How many generated pairs with swapped arguments follow the training data.
+    combine_input_fields : Whether both texts go into one field, `tokens`, with the tokenizer's
+        special tokens. By default they do if the model is a `basic_classifier`, which needs that.
     """
 
     def __init__(
@@ -68,6 +73,7 @@ class SrlSnliReader(TaggingReader):
         token_indexers: Optional[dict[str, TokenIndexer]] = None,
         labels: list[str] | None = None,
         swapped_pairs: int = 0,
+        combine_input_fields: bool | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -80,7 +86,10 @@ class SrlSnliReader(TaggingReader):
                 f"swapped_pairs are labeled {swaps.ENTAILED} and {swaps.SWAPPED}; "
                 f"set it to 0 for the labels {self._labels}."
             )
-        self._transformer_tokenizer = find_transformer_tokenizer(self)
+        self._combined = combine_input_fields
+        if combine_input_fields is None:
+            self._combined = _model_type(self.serialization_dir) == "basic_classifier"
+        self.watch_tokenizers()
 
     @overrides
     def for_evaluation(self) -> "SrlSnliReader":
@@ -110,14 +119,26 @@ class SrlSnliReader(TaggingReader):
         return TextField(self._tokenizer.tokenize(text))
 
     def _instance(self, premise: TextField, hypothesis: str, label: str | None) -> Instance:
-        fields: dict[str, Field] = {"premise": premise, "hypothesis": self._field(hypothesis)}
+        second = self._field(hypothesis)
+        fields: dict[str, Field] = {"premise": premise, "hypothesis": second}
+        if self._combined:
+            fields = {"tokens": TextField(self._joined(premise.tokens, second.tokens))}
         if label is not None:
             fields["label"] = _ChoiceField(label, self._labels)
         return Instance(fields)
 
+    def _joined(self, *texts: list[Token]) -> list[Token]:
+        # A transformer's tokenizer may have added special tokens to each, which have no offsets.
+        first, second = (
+            [token for token in text if token.idx is not None or token.text_id is None]
+            for text in texts
+        )
+        second[:1] = [ParagraphToken(*token_values(token)) for token in second[:1]]
+        return self._tokenizer.add_special_tokens(first, second)
+
     @overrides
     def apply_token_indexers(self, instance: Instance) -> None:
-        for side in _SIDES:
+        for side in ("tokens",) if self._combined else _SIDES:
             instance[side].token_indexers = self._token_indexers  # type: ignore[attr-defined]
 
     def _examples(self, path: PathLike) -> Iterator[tuple[str, str, str]]:
@@ -133,3 +154,12 @@ class SrlSnliReader(TaggingReader):
         if numbered.total() >= _ENOUGH_PAIRS and not numbered[NUMBERED_LABELS[2]]:
             cause = "its labels are 0 and 1 alone, and so not SNLI's; set the reader's 'labels'"
             raise error_at(path, None, cause)
+
+
+def _model_type(serialization_dir: str | None) -> Any:
+    """That of the run or the archive that a reader was built for."""
+    config = Path(serialization_dir or "") / CONFIG_NAME
+    model = (
+        json.loads(config.read_bytes())["model"] if serialization_dir and config.exists() else {}
+    )
+    return model.get("type") if isinstance(model, dict) else model

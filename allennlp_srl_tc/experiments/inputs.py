@@ -4,13 +4,13 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from allennlp_srl_tc.runtime.ready import READY_MODELS
-from allennlp_srl_tc.runtime.storage import digest, written_whole
-from allennlp_srl_tc.text.files import each_path, error_at, files_within
+from srl_tc.files.errors import error_at
+from srl_tc.files.paths import READY_MODELS, each_path, files_within
+from srl_tc.files.storage import digest, written_whole
+from srl_tc.jobs.memo import Memo
 
 # Validation data is scored anew when it changes, so it is no part of a run.
 _NAMES_FILES = re.compile(
@@ -29,7 +29,9 @@ def contents_of(paths: Any) -> str:
         name = os.path.expanduser(READY_MODELS.get(str(path), path))
         local = Path(name if os.path.exists(name) else name.partition("!")[0])
         files += files_within(local) if local.is_dir() else [local] * local.is_file()
-    return " ".join(_digest(f, f.stat().st_ctime_ns, f.stat().st_size) for f in files) or str(paths)
+    return " ".join(_digests[f, f.stat().st_ctime_ns, f.stat().st_size] for f in files) or str(
+        paths
+    )
 
 
 def check_inputs(config: dict[str, Any], run: Path) -> None:
@@ -55,7 +57,5 @@ def _named_files(part: Any, prefix: str) -> Iterator[tuple[str, Any]]:
             yield from _named_files(value, f"{prefix}{key}.")
 
 
-@lru_cache(maxsize=10_000)
-def _digest(file: Path, changed: int, size: int) -> str:
-    """Every run of an experiment names the same large files."""
-    return digest([file])
+# By path, time and size, since every run of an experiment names the same large files.
+_digests: Memo[tuple[Path, int, int], str] = Memo(lambda stamp: digest([stamp[0]]))

@@ -10,7 +10,8 @@ from typing import Any
 from allennlp.common import Params
 from allennlp.common.params import parse_overrides, with_overrides
 
-from allennlp_srl_tc.text.files import PathLike, error_at, local_path
+from srl_tc.files.errors import error_at
+from srl_tc.files.paths import PathLike, local_path
 
 # Jsonnet adds each variant's changes to the config, so that they can set its `::` fields.
 _EXPANSION = """

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from allennlp_srl_tc.experiments.plan import Plan, Variant
 from allennlp_srl_tc.experiments.scoring import Scores
 from allennlp_srl_tc.experiments.statistics import Estimate, difference, mean_of
-from allennlp_srl_tc.runtime.storage import written_whole
-from allennlp_srl_tc.text.files import printable
+from srl_tc.files.errors import printable
+from srl_tc.files.storage import written_whole
 
 _CSV_COLUMNS = (
     "metric variant seeds mean low high difference difference_low difference_high p_value "

@@ -13,9 +13,10 @@ from allennlp.models.archival import CONFIG_NAME
 from allennlp.nn.util import move_to_device
 
 from allennlp_srl_tc.experiments.inputs import contents_of
-from allennlp_srl_tc.runtime.devices import resolve_device
-from allennlp_srl_tc.runtime.storage import code_digest, text_digest, written_whole
-from allennlp_srl_tc.text.files import error_at
+from allennlp_srl_tc.layers.devices import resolve_device
+from srl_tc.files.errors import error_at
+from srl_tc.files.storage import text_digest, written_whole
+from srl_tc.jobs.code_version import code_digest
 
 _BLOCKS = 200
 _BATCH_SIZE = 64

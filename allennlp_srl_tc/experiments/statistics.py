@@ -7,7 +7,7 @@ import numpy
 import scipy.stats
 
 from allennlp_srl_tc.experiments.scoring import Scores
-from allennlp_srl_tc.text.files import InputError
+from srl_tc.files.errors import InputError
 
 _RESAMPLES = 9_999
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from allennlp_srl_tc.runtime.storage import written_whole
-from allennlp_srl_tc.text.files import error_at
+from srl_tc.files.errors import error_at
+from srl_tc.files.storage import written_whole
 
 
 def train(config: dict[str, Any], folder: Path, packages: Sequence[str] = ()) -> None:

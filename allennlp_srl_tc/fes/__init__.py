@@ -1,1 +1,1 @@
-"""FES-LM: events with frames, entities and sentiment, and a language model over them."""
+"""FES-LM, the language model over events."""

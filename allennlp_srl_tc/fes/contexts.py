@@ -6,7 +6,7 @@ from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor, nn
 
-from allennlp_srl_tc.runtime.recurrent import PaddedLstm
+from allennlp_srl_tc.layers.recurrent import PaddedLstm
 
 
 class ContextEncoder(nn.Module, Registrable):

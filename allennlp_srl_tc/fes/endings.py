@@ -7,7 +7,7 @@ from allennlp.common import Registrable
 from overrides import overrides
 from torch import Tensor
 
-from allennlp_srl_tc.fes.events import NEUTRAL
+from allennlp_srl_tc.events.event import NEUTRAL
 from allennlp_srl_tc.fes.indexing import (
     COMBINATIONS,
     UNKNOWN_FRAME,

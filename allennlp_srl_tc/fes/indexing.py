@@ -12,7 +12,7 @@ from allennlp.data.fields import MetadataField
 from overrides import overrides
 from torch import Tensor
 
-from allennlp_srl_tc.fes.events import ENTITY_TYPES, SENTIMENTS, Entity, Event
+from allennlp_srl_tc.events.event import ENTITY_TYPES, SENTIMENTS, Entity, Event
 
 FRAMES, PAIRS, WORDS = "fes_frames", "fes_events", "fes_words"
 # The padding entry of the namespace serves for markers that it lacks.

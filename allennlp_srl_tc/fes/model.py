@@ -11,6 +11,7 @@ from allennlp.models import Model
 from allennlp.models.archival import load_archive
 from overrides import overrides
 
+from allennlp_srl_tc.archives.checks import opened_archive
 from allennlp_srl_tc.fes.baselines import FrameCounts, recalled
 from allennlp_srl_tc.fes.contexts import ContextEncoder, LogBilinear
 from allennlp_srl_tc.fes.endings import (
@@ -24,10 +25,10 @@ from allennlp_srl_tc.fes.indexing import FRAMES, PAIRS, UNKNOWN_MARKER, WORDS, S
 from allennlp_srl_tc.fes.network import Encoded, EventNetwork
 from allennlp_srl_tc.fes.space import ASPECTS, EventSpace
 from allennlp_srl_tc.fes.transfer import copy_weights
-from allennlp_srl_tc.runtime.metrics import Means
-from allennlp_srl_tc.runtime.vocabularies import FixedVocabularyModel
-from allennlp_srl_tc.text.archives import opened_archive
-from allennlp_srl_tc.text.files import PathLike, error_at
+from allennlp_srl_tc.layers.metrics import Means
+from allennlp_srl_tc.layers.vocabularies import FixedVocabularyModel
+from srl_tc.files.errors import error_at
+from srl_tc.files.paths import PathLike
 
 _RECALL_RANK = 30
 _RECALLS = {

@@ -10,14 +10,16 @@ from allennlp.data import Instance
 from allennlp.predictors import Predictor
 from overrides import overrides
 
-from allennlp_srl_tc.fes.corpus import read_rows, to_document, with_standard_keys
+from allennlp_srl_tc.events.event import Event
+from allennlp_srl_tc.events.stories import to_document
 from allennlp_srl_tc.fes.endings import credit
-from allennlp_srl_tc.fes.events import Event
 from allennlp_srl_tc.fes.indexing import UNKNOWN_FRAME, Sequences, index_events
 from allennlp_srl_tc.fes.model import FesLm
 from allennlp_srl_tc.fes.reader import FesReader
-from allennlp_srl_tc.text.files import InputError
-from allennlp_srl_tc.text.prediction import InstancePredictor
+from allennlp_srl_tc.layers.prediction import InstancePredictor
+from srl_tc.documents.columns import COLUMNS, with_standard_keys
+from srl_tc.files.errors import InputError
+from srl_tc.files.tables import read_records
 
 # Each option's default and its limit.
 _OPTIONS = {"top": (5, 10_000), "sample": (0, 1_000), "seed": (0, 2**63 - 1)}
@@ -43,7 +45,7 @@ class FesLmPredictor(InstancePredictor):
 
     @overrides
     def read_records(self, path: str) -> Iterator[tuple[int | None, JsonDict]]:
-        return read_rows(path)
+        return read_records(path, COLUMNS)
 
     @overrides
     def check_record(self, record: JsonDict) -> None:

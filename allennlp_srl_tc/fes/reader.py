@@ -10,14 +10,15 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Instance
 from overrides import overrides
 
-from allennlp_srl_tc.fes.corpus import Document, corpus_files, read_documents_of, to_document
-from allennlp_srl_tc.fes.events import NEGATIVE, POSITIVE, Event
-from allennlp_srl_tc.fes.extractor import EventExtractor
+from allennlp_srl_tc.events.event import NEGATIVE, POSITIVE, Event
+from allennlp_srl_tc.events.extractor import EventExtractor
+from allennlp_srl_tc.events.stories import Document, documents_of, to_document
 from allennlp_srl_tc.fes.indexing import EventsField
-from allennlp_srl_tc.labeling.cache import FrameCache
-from allennlp_srl_tc.runtime import storage
-from allennlp_srl_tc.runtime.streams import chunks, flatten_without_gc
-from allennlp_srl_tc.text.files import InputError, located, require_any
+from srl_tc.documents.entries import CorpusReader, Entry
+from srl_tc.files import storage
+from srl_tc.files.errors import InputError, require_any
+from srl_tc.jobs.streams import chunks, flatten_without_gc
+from srl_tc.labeler.frame_cache import FrameCache
 
 logger = logging.getLogger(__name__)
 
@@ -99,11 +100,12 @@ class FesReader(DatasetReader):
         return event
 
     def _documents(self, path: Any) -> Iterator[Document]:
-        for file, name in corpus_files(path):
-            for document in read_documents_of(file, name, self._encoding):
-                with located(file):
-                    self._check(document)
+        def checked(entry: Entry) -> Iterator[Document]:
+            for document in documents_of(entry):
+                self._check(document)
                 yield document
+
+        return CorpusReader(encoding=self._encoding).read(path, checked)
 
     def check_settings(self, document: Document) -> None:
         """Refuses events whose frames, entities or sentiment were found in another way."""

@@ -88,7 +88,9 @@ class _LogTotal(torch.autograd.Function):
 
     @staticmethod
     def forward(saved: Any, softmax: EventSoftmax, a: Tensor, g: Tensor, b: Tensor) -> Tensor:
-        log_scale, frames, combinations, weights = softmax._weights(a.data, g.data, b.expm1())
+        log_scale, frames, combinations, weights = softmax._weights(
+            a.detach(), g.detach(), b.expm1()
+        )
         total = weights.sum(0)
         saved.softmax = softmax
         saved.save_for_backward(frames, combinations, weights, total, b)

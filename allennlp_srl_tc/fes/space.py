@@ -8,7 +8,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
-from allennlp_srl_tc.fes.events import ENTITY_TYPES, MARKER_PREFIX, SENTIMENTS, Entity, Event
+from allennlp_srl_tc.events.event import ENTITY_TYPES, MARKER_PREFIX, SENTIMENTS, Entity, Event
 from allennlp_srl_tc.fes.indexing import COMBINATIONS, FRAMES, PAIRS, UNKNOWN_FRAME, UNKNOWN_MARKER
 
 ASPECTS = ("frames", "entities", "sentiment")

@@ -1,1 +1,1 @@
-"""The semantic role labeler: frames, training, inference and scoring."""
+"""The trainable labeler, its export, and the engines that need PyTorch."""

@@ -9,8 +9,8 @@ import transformers
 from allennlp.common import FromParams
 
 from allennlp_srl_tc.labeling.frame_files import NUMBERED_ROLES, Roleset
-from allennlp_srl_tc.runtime.devices import bfloat16_if
-from allennlp_srl_tc.runtime.streams import length_batches
+from allennlp_srl_tc.layers.precision import bfloat16_if
+from srl_tc.jobs.streams import length_batches
 
 # PropBank's commoner function tags: agent, patient, goal, and so on.
 FUNCTIONS = ("PAG", "PPT", "GOL", "PRD", "MNR", "DIR", "VSP", "LOC", "EXT", "CAU", "COM", "PRP")

@@ -8,7 +8,8 @@ from xml.etree import ElementTree
 
 from allennlp.common.file_utils import cached_path
 
-from allennlp_srl_tc.text.files import error_at, local_path
+from srl_tc.files.errors import error_at
+from srl_tc.files.paths import local_path
 
 NUMBERED_ROLES = 6
 

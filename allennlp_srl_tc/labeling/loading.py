@@ -1,46 +1,53 @@
-"""Finds a labeler's archive, loads it once, and copies it into the archives that depend on it."""
+"""Opens a labeler's archive, and copies it into the archives that depend on it."""
 
 import importlib
 import json
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from weakref import WeakValueDictionary
 
 import torch
 from allennlp.models.archival import CONFIG_NAME, archive_model, get_weights_path, load_archive
 
-from allennlp_srl_tc.labeling.encoders import CARRIED_ENCODER, PublishedEncoder
-from allennlp_srl_tc.labeling.engine import Engine, OnePassEngine
+from allennlp_srl_tc.archives.carried import carried_copy, carried_folder
+from allennlp_srl_tc.archives.checks import opened_archive
+from allennlp_srl_tc.labeling.engines import ModelEngine
+from allennlp_srl_tc.labeling.export import export_of
 from allennlp_srl_tc.labeling.model import SrlLabeler
-from allennlp_srl_tc.runtime.archives import carried_copy, carried_folder
-from allennlp_srl_tc.runtime.ready import ready_archive
-from allennlp_srl_tc.runtime.storage import digest, written_whole
-from allennlp_srl_tc.text.archives import check_model_folder, opened_archive
-from allennlp_srl_tc.text.files import InputError, PathLike, error_at, local_path
+from allennlp_srl_tc.layers.published_encoder import CARRIED_ENCODER, PublishedEncoder
+from srl_tc.files.errors import error_at
+from srl_tc.files.models import weights_file
+from srl_tc.files.paths import DEFAULT_LABELER, PathLike, local_path
+from srl_tc.files.storage import written_whole
+from srl_tc.labeler.engine import Engine
+from srl_tc.labeler.exports import Export, ExportedEngine, cache_export, is_export
+from srl_tc.labeler.hardware import CPU
 
-BUNDLED_ARCHIVE = ready_archive("ready://fast")
 _PER_VERB_MODELS = ("srl", "srl_bert")
 
-# `load_archive` builds two readers, which should share one model.
-_loaded: WeakValueDictionary[tuple[str, str], Engine] = WeakValueDictionary()
+
+def engine_of(path: Path, fingerprint: str, device: str) -> Engine:
+    """For the CPU an `srl_labeler` is exported, so that it next loads without PyTorch."""
+    with _opened(path) as (folder, model_type):
+        if model_type in _PER_VERB_MODELS:
+            from allennlp_srl_tc.labeling.per_verb import PerVerbEngine
+
+            importlib.import_module("allennlp_models.structured_prediction")
+            return PerVerbEngine(load_archive(folder), device)
+        model = _labeler_in(folder, path, model_type)
+        if device != CPU:
+            return ModelEngine(model, device)
+        return ExportedEngine(cache_export(fingerprint, export_of(model, weights_file(folder))))
 
 
-def load_engine(
-    archive: PathLike | None, device: str | int, min_confidence: float | None
-) -> tuple[Engine, str]:
-    """The engine, and a fingerprint of the archive's contents and the floor."""
-    path = _find(archive)
-    fingerprint = fingerprint_of(path)
-    if min_confidence is not None:
-        if not 0 <= min_confidence <= 1:
-            raise InputError(f"expected a min_confidence from 0 to 1, got {min_confidence}")
-        fingerprint += f"-{float(min_confidence)}"
-    engine = _loaded.get((fingerprint, str(device)))
-    if engine is None:
-        # Runs with and without tags must draw the same random numbers.
-        with torch.random.fork_rng(devices=[]):
-            engine = _loaded[fingerprint, str(device)] = _build(path, device, min_confidence)
-    return engine, fingerprint
+def export_archive(archive: PathLike) -> Export:
+    """The export of the `srl_labeler` in an archive or a training folder."""
+    path = local_path(archive)
+    with _opened(path) as (folder, model_type):
+        if model_type in _PER_VERB_MODELS:
+            raise error_at(path, None, f"only an srl_labeler can be exported, not {model_type}")
+        return export_of(_labeler_in(folder, path, model_type), weights_file(folder))
 
 
 def carry_labeler(archive: PathLike | None, serialization_dir: PathLike | None) -> PathLike | None:
@@ -49,11 +56,12 @@ def carry_labeler(archive: PathLike | None, serialization_dir: PathLike | None) 
         return archive
     copy = carried_copy(serialization_dir, "labeler", str(archive or ""), ".tar.gz")
     if not copy.exists():
-        source = _find(archive)
-        with opened_archive(source) as (folder, _):
-            backbone = json.loads((folder / CONFIG_NAME).read_bytes())["model"].get("backbone", {})
-        if backbone.get("published") and not _encoder_beside(copy).exists():
-            PublishedEncoder(**backbone["published"]).copy_to(_encoder_beside(copy))
+        source = local_path(archive or DEFAULT_LABELER)
+        if not (archive is None or is_export(source) or _encoder_beside(copy).exists()):
+            with opened_archive(source) as (folder, _):
+                model = json.loads((folder / CONFIG_NAME).read_bytes())["model"]
+            if published := model.get("backbone", {}).get("published"):
+                PublishedEncoder(**published).copy_to(_encoder_beside(copy))
         with written_whole(copy) as scratch:
             if source.is_dir():
                 archive_model(source, get_weights_path(source.absolute()), scratch)
@@ -67,34 +75,18 @@ def _encoder_beside(archive: Path) -> Path:
     return archive.with_name(f"{archive.name}.{CARRIED_ENCODER}")
 
 
-def _find(archive: PathLike | None) -> Path:
-    path = BUNDLED_ARCHIVE if archive is None else local_path(archive)
-    if path.is_dir():
-        check_model_folder(path, path)
-    return path
-
-
-def fingerprint_of(model: Path) -> str:
-    """A digest of an archive, or of what a training folder would put into one."""
-    if model.is_file():
-        return digest([model])
-    vocabulary = sorted((model / "vocabulary").glob("*.txt"))
-    return digest([model / CONFIG_NAME, Path(get_weights_path(model)), *vocabulary])
-
-
-def _build(path: Path, device: str | int, min_confidence: float | None) -> Engine:
-    with opened_archive(path) as (folder, model_type):
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[Path, str]]:
+    # Runs with and without tags must draw the same random numbers.
+    with torch.random.fork_rng(devices=[]), opened_archive(path) as (folder, model_type):
         if path.is_file() and _encoder_beside(path).exists():
             (carried_folder(folder) / CARRIED_ENCODER).symlink_to(_encoder_beside(path).absolute())
-        if model_type in _PER_VERB_MODELS:
-            from allennlp_srl_tc.labeling.per_verb import PerVerbEngine
+        yield folder, model_type
 
-            importlib.import_module("allennlp_models.structured_prediction")
-            return PerVerbEngine(load_archive(folder), device, min_confidence or 0.0)
-        model = load_archive(folder).model
+
+def _labeler_in(folder: Path, path: Path, model_type: str) -> SrlLabeler:
+    model = load_archive(folder).model
     if not isinstance(model, SrlLabeler):
         cause = f"expected an srl_labeler, srl or srl_bert model, got {model_type}"
         raise error_at(path, None, cause)
-    if min_confidence is not None:
-        model.tag_set.min_confidence = min_confidence
-    return OnePassEngine(model, device)
+    return model

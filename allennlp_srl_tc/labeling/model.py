@@ -15,21 +15,20 @@ from allennlp.nn import InitializerApplicator
 from overrides import overrides
 from torch.nn.functional import cross_entropy
 
-from allennlp_srl_tc.labeling.backbone import Backbone
-from allennlp_srl_tc.labeling.decoding import TagSet
-from allennlp_srl_tc.labeling.described_lexicon import DescribedLexicon
-from allennlp_srl_tc.labeling.frames import AUXILIARY, KINDS, VERB, Annotated, Frame
-from allennlp_srl_tc.labeling.hyphens import hyphenated_runs, join_annotated
-from allennlp_srl_tc.labeling.lexicon import FORMS_NAMESPACE, FormLexicon, Lexicon
-from allennlp_srl_tc.labeling.network import RoleStage, WordStage
-from allennlp_srl_tc.labeling.pipeline import Pipeline, Query
+from allennlp_srl_tc.archives.small_weights import State, expand_weights
+from allennlp_srl_tc.labeling.lexicons import FORMS_NAMESPACE, ConfiguredLexicon, LexiconOfForms
+from allennlp_srl_tc.labeling.metric import FrameScorer
+from allennlp_srl_tc.labeling.network import RoleStage, WordStage, torch_runner
 from allennlp_srl_tc.labeling.reader import KINDS_NAMESPACE, ROLES_NAMESPACE, SYNTAX_NAMESPACES
-from allennlp_srl_tc.labeling.scorer import FrameScorer
+from allennlp_srl_tc.labeling.roleset_lexicon import LexiconOfRolesets
 from allennlp_srl_tc.labeling.senses import DescribedSenseStage, SenseStage
-from allennlp_srl_tc.labeling.wordpieces import collate
-from allennlp_srl_tc.runtime.archives import State, expand_weights
-from allennlp_srl_tc.runtime.runners import torch_runner
-from allennlp_srl_tc.runtime.vocabularies import FixedVocabularyModel
+from allennlp_srl_tc.layers.backbone import Backbone
+from allennlp_srl_tc.layers.vocabularies import FixedVocabularyModel
+from srl_tc.frames.frame import AUXILIARY, KINDS, VERB, Annotated, Frame
+from srl_tc.frames.hyphens import hyphenated_runs, join_annotated
+from srl_tc.labeler.decoding import TagSet
+from srl_tc.labeler.pipeline import Pipeline, Query
+from srl_tc.labeler.wordpieces import collate
 
 IGNORED = -100
 KINDS_TASK, ROLES_TASK, SENSES_TASK = "kinds", "roles", "senses"
@@ -49,7 +48,7 @@ class SrlLabeler(FixedVocabularyModel):
     word_encoder : Reads the transformer's words once. Its output is joined to them.
     lexicon : The rolesets that each word can have.
     min_confidence : Arguments with less confidence than this are dropped, since most are wrong.
-    calibration : Weights that make a confidence the chance of being right. `scripts.calibration`
+    calibration : Weights that make a confidence the chance of being right. `fit_calibration`
         fits them.
     syntax_weight : The weight of a second task, predicting the treebank's parts of speech and
         phrase boundaries. Arguments are phrases, and this teaches those on every word.
@@ -66,7 +65,7 @@ class SrlLabeler(FixedVocabularyModel):
         backbone: Backbone,
         role_encoder: Seq2SeqEncoder,
         word_encoder: Optional[Seq2SeqEncoder] = None,
-        lexicon: Lazy[Lexicon] = Lazy(FormLexicon),  # noqa: B008
+        lexicon: Lazy[ConfiguredLexicon] = Lazy(LexiconOfForms),  # noqa: B008
         dropout: float = 0.1,
         min_confidence: float = 0.4,
         calibration: list[float] | None = None,
@@ -82,7 +81,7 @@ class SrlLabeler(FixedVocabularyModel):
             [*vocab.get_token_to_index_vocabulary(ROLES_NAMESPACE)], min_confidence, calibration
         )
         self.lexicon = lexicon.construct(vocab=vocab)
-        known = self.lexicon.descriptions if isinstance(self.lexicon, DescribedLexicon) else None
+        known = self.lexicon.descriptions if isinstance(self.lexicon, LexiconOfRolesets) else None
         self.words = WordStage(backbone.transformer, word_encoder, dropout, known is not None)
         width, slot_width = self.words.width, 0 if known is None else DescribedSenseStage.slot_width
         self.roles = RoleStage(width, role_encoder, self.tag_set.tags, dropout, slot_width)

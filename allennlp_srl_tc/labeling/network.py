@@ -1,7 +1,7 @@
 """The one-pass network, in three stages, since what the first finds decides the others' input.
 
-These modules and those of `senses.py` are its only definition:
- training runs them, and the CPU runtime is traced from them.
+These modules and those of `senses.py` are its only definition: training runs them, and an export
+is traced from them.
 """
 
 from collections.abc import Sequence
@@ -11,11 +11,12 @@ import torch
 from allennlp.modules import Seq2SeqEncoder
 from torch import Tensor, nn
 
-from allennlp_srl_tc.labeling.described_lexicon import HINTS
 from allennlp_srl_tc.labeling.frame_files import NUMBERED_ROLES
-from allennlp_srl_tc.labeling.frames import KINDS
 from allennlp_srl_tc.labeling.packing import PACKABLE_MODELS, run_packed
-from allennlp_srl_tc.runtime.devices import bfloat16_if
+from allennlp_srl_tc.layers.precision import bfloat16_if
+from srl_tc.frames.frame import KINDS
+from srl_tc.labeler.described_lexicon import HINTS
+from srl_tc.labeler.pipeline import Array, Runner
 
 _FARTHEST_DISTANCE = 16
 
@@ -129,3 +130,13 @@ class _Slots(nn.Module):
 
     def forward(self, encoded: Tensor, slots: Tensor) -> Tensor:
         return self.filler(encoded) @ slots.transpose(1, 2) @ self.tags_of_roles
+
+
+def torch_runner(module: torch.nn.Module) -> Runner:
+    """Runs on the module's device, where the outputs stay."""
+
+    def run(*arrays: Array) -> Sequence[Array]:
+        device = next(module.parameters()).device
+        return module(*(torch.as_tensor(array, device=device) for array in arrays))
+
+    return run

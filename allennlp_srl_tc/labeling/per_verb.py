@@ -5,27 +5,26 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy
-import spacy
 import torch
-from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import lazy_groups_of
 from allennlp.data import Batch, Instance, Token
 from allennlp.models.archival import Archive
 from allennlp.nn.util import move_to_device
-from spacy.tokens import Doc
 
-from allennlp_srl_tc.labeling.decoding import Decoded, TagSet
-from allennlp_srl_tc.labeling.engine import Engine, Label
-from allennlp_srl_tc.labeling.frames import ADJECTIVE, AUXILIARY, NOUN, VERB, Frame
-from allennlp_srl_tc.labeling.pipeline import Query
-from allennlp_srl_tc.text.words import plain
+from allennlp_srl_tc.labeling.engines import TorchEngine
+from allennlp_srl_tc.layers.spacy_model import ALL_BUT_ENTITIES, annotate, spacy_pipeline
+from srl_tc.frames.frame import ADJECTIVE, AUXILIARY, NOUN, VERB, Frame
+from srl_tc.labeler.decoding import Decoded, TagSet
+from srl_tc.labeler.engine import Label
+from srl_tc.labeler.hardware import CPU
+from srl_tc.labeler.pipeline import Query
+from srl_tc.text.words import plain
 
-SPACY_MODEL = "en_core_web_sm"
 _BATCH_SIZE = 32
 _BERT_PIECES = 510
 
 
-class PerVerbEngine(Engine):
+class PerVerbEngine(TorchEngine):
     """Takes verbs and lemmas from spaCy, as the stock predictor does. There are no senses.
 
     The stock models decode over wordpieces, which can leave invalid BIO on words, so their scores
@@ -34,29 +33,25 @@ class PerVerbEngine(Engine):
 
     window_words = 150
 
-    def __init__(self, archive: Archive, device: str | int, min_confidence: float) -> None:
-        super().__init__(device)
-        if not spacy.util.is_package(SPACY_MODEL):
-            raise ConfigurationError(
-                f"This labeler finds verbs with spaCy. Run: python -m spacy download {SPACY_MODEL}"
-            )
-        self._spacy = spacy.load(SPACY_MODEL, exclude=["ner"])
+    def __init__(self, archive: Archive, device: str | int) -> None:
+        super().__init__()
+        self.use_device(device)
+        spacy_pipeline(ALL_BUT_ENTITIES)  # If it is missing, that is said before any work.
         self._model = archive.model.eval()
         self._reader: Any = archive.validation_dataset_reader
         labels = self._model.vocab.get_token_to_index_vocabulary("labels")
-        self._tag_set = TagSet([label[2:] for label in labels if label != "O"], min_confidence)
-        self._columns = numpy.array([labels.get(tag, -1) for tag in self._tag_set.tags])
-        self.roles = self._tag_set.roles
+        self.tag_set = TagSet([label[2:] for label in labels if label != "O"])
+        self._columns = numpy.array([labels.get(tag, -1) for tag in self.tag_set.tags])
 
-    def _start(self, device: torch.device) -> Label:
-        model = self._model if device.type == "cpu" else copy.deepcopy(self._model).to(device)
+    def _start(self, device: str, threads: int) -> Label:
+        model = self._model if device == CPU else copy.deepcopy(self._model).to(device)
 
         def label(queries: Sequence[Query]) -> list[list[Frame]]:
             frames: list[list[Frame]] = [[] for _ in queries]
             verbs = sorted(self._verbs(queries), key=lambda verb: len(queries[verb[0]].words))
             for batch in lazy_groups_of(verbs, _BATCH_SIZE):
                 instances = [self._instance(queries[row].words, f.predicate) for row, f in batch]
-                decoded = self._decode(model, instances, device)
+                decoded = self._decode(model, instances, torch.device(device))
                 for (row, frame), found in zip(batch, decoded, strict=True):
                     frames[row].append(frame._replace(**found._asdict()))
             return frames
@@ -64,8 +59,8 @@ class PerVerbEngine(Engine):
         return label
 
     def _verbs(self, queries: Sequence[Query]) -> Iterator[tuple[int, Frame]]:
-        docs = (Doc(self._spacy.vocab, [plain(word) or "-" for word in q.words]) for q in queries)
-        for row, (query, doc) in enumerate(zip(queries, self._spacy.pipe(docs), strict=True)):
+        docs = annotate(([word or "-" for word in q.words] for q in queries), ALL_BUT_ENTITIES)
+        for row, (query, doc) in enumerate(zip(queries, docs, strict=True)):
             found = [token.i for token in doc if token.pos_ in ("VERB", "AUX")]
             for position in found if query.predicates is None else query.predicates:
                 token = doc[position]
@@ -97,4 +92,4 @@ class PerVerbEngine(Engine):
             by_word = scores[metadata.get("offsets", slice(length))]
             ordered = numpy.where(self._columns < 0, -numpy.inf, by_word[:, self._columns])
             mask, predicate = numpy.ones((1, length), bool), numpy.array([metadata["verb_index"]])
-            yield from self._tag_set.decode(ordered[None], mask, predicate)
+            yield from self.tag_set.decode(ordered[None], mask, predicate)

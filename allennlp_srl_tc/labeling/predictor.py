@@ -10,13 +10,13 @@ from allennlp.predictors import Predictor
 from allennlp_models.structured_prediction.predictors import SemanticRoleLabelerPredictor
 from overrides import overrides
 
-from allennlp_srl_tc.labeling.engine import OnePassEngine
-from allennlp_srl_tc.labeling.frames import check_kinds
-from allennlp_srl_tc.labeling.labeler import Labeler
+from allennlp_srl_tc.labeling.engines import ModelEngine
 from allennlp_srl_tc.labeling.model import SrlLabeler
-from allennlp_srl_tc.labeling.records import to_request
-from allennlp_srl_tc.text.files import InputError
-from allennlp_srl_tc.text.prediction import RecordPredictor
+from allennlp_srl_tc.layers.prediction import RecordPredictor
+from srl_tc.files.errors import InputError
+from srl_tc.frames.frame import check_kinds
+from srl_tc.frames.requests import to_request
+from srl_tc.labeler.labeler import Labeler
 
 
 @Predictor.register("srl_labeler")
@@ -31,7 +31,7 @@ class SrlLabelerPredictor(RecordPredictor):
     def __init__(self, model: SrlLabeler, dataset_reader: DatasetReader) -> None:
         super().__init__(model, dataset_reader)
         on_cpu = model if self.cuda_device < 0 else copy.deepcopy(model).cpu()
-        self._labeler = Labeler(OnePassEngine(on_cpu, self.cuda_device))
+        self._labeler = Labeler(ModelEngine(on_cpu, self.cuda_device))
 
     def predict(self, sentence: str) -> JsonDict:
         return self.predict_json({"sentence": sentence})
@@ -48,7 +48,11 @@ class SrlLabelerPredictor(RecordPredictor):
     def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
         """A record's `kinds` chooses predicates, as in `Labeler.label`."""
         runs = itertools.groupby(inputs, _kinds_of)
-        return [answer for kinds, run in runs for answer in self._labeler.label(run, kinds)]
+        return [
+            answer
+            for kinds, run in runs
+            for answer in self._labeler.label(map(to_request, run), kinds)
+        ]
 
     @overrides
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:

@@ -7,13 +7,13 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.data.fields import MetadataField
 from overrides import overrides
 
-from allennlp_srl_tc.labeling.corpus import read_corpus
-from allennlp_srl_tc.labeling.coverage import Coverage
-from allennlp_srl_tc.labeling.frames import KINDS, Annotated, Frame, check_kinds
-from allennlp_srl_tc.labeling.lexicon import FORMS_NAMESPACE, lexicon_entry
-from allennlp_srl_tc.labeling.wordpieces import WINDOW_WORDS
-from allennlp_srl_tc.text.files import PathLike, each_path
-from allennlp_srl_tc.text.sentences import windows
+from allennlp_srl_tc.labeling.lexicons import FORMS_NAMESPACE, lexicon_entry
+from srl_tc.files.paths import PathLike, each_path
+from srl_tc.frames.annotated import read_corpus
+from srl_tc.frames.coverage import Coverage
+from srl_tc.frames.frame import KINDS, Annotated, Frame, check_kinds
+from srl_tc.labeler.wordpieces import WINDOW_WORDS
+from srl_tc.text.sentences import windows
 
 ROLES_NAMESPACE = "role_labels"
 # The kinds that some sentence annotates fully, and `_ANY_KINDS` to mark that they were counted.

@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor, nn
 
-from allennlp_srl_tc.labeling.described_lexicon import FITS
 from allennlp_srl_tc.labeling.descriptions import OTHER_FUNCTION, STEPS, Descriptions
 from allennlp_srl_tc.labeling.frame_files import NUMBERED_ROLES
 from allennlp_srl_tc.labeling.network import pick
+from srl_tc.labeler.described_lexicon import FITS
 
 IMPOSSIBLE = -1e4
 

@@ -13,12 +13,11 @@ from allennlp.nn.util import get_text_field_mask
 from overrides import overrides
 from torch import Tensor, nn
 
-from allennlp_srl_tc.encoding.elmo import ElmoWords
-from allennlp_srl_tc.encoding.pairs import embed_pair
+from allennlp_srl_tc.layers.pair_embedding import embed_pair, token_embedders_of
+from allennlp_srl_tc.layers.precision import bfloat16_if, keep_float32
 from allennlp_srl_tc.reading.attention import BiAttention, SelfAttention
 from allennlp_srl_tc.reading.overlap import MATCH_FEATURES
 from allennlp_srl_tc.reading.spans import SquadScorer, best_spans
-from allennlp_srl_tc.runtime.devices import bfloat16_if, keep_float32
 
 _MASKED = -1e7
 
@@ -72,8 +71,8 @@ class SrlBidaf(Model):
         self._text_field_embedder = text_field_embedder
         self._late_elmos = {
             name: module
-            for name, module in getattr(text_field_embedder, "_token_embedders", {}).items()
-            if isinstance(module, ElmoWords) and module.second_mix
+            for name, module in token_embedders_of(text_field_embedder).items()
+            if getattr(module, "second_mix", False)
         }
         embedded = text_field_embedder.get_output_dim() + MATCH_FEATURES * word_matches
         late = sum(elmo.get_output_dim() for elmo in self._late_elmos.values())

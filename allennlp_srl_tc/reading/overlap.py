@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from allennlp_srl_tc.text.sentences import split_sentences
+from srl_tc.text.sentences import split_sentences
 
 MATCH_FEATURES = 4
 _STEM_LETTERS = 4

@@ -8,11 +8,11 @@ from allennlp.predictors import Predictor
 from allennlp_models.rc.predictors import ReadingComprehensionPredictor
 from overrides import overrides
 
+from allennlp_srl_tc.layers.prediction import ids_of
 from allennlp_srl_tc.reading.squad import flatten, question_and_passage, read_questions
-from allennlp_srl_tc.runtime.streams import chunks
 from allennlp_srl_tc.tagging.predictor import TaggedPredictor
-from allennlp_srl_tc.text.files import InputError, located
-from allennlp_srl_tc.text.prediction import ids_of
+from srl_tc.files.errors import InputError, located
+from srl_tc.jobs.streams import chunks
 
 
 @Predictor.register("srl_bidaf")

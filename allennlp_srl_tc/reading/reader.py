@@ -12,11 +12,12 @@ from allennlp.data import DatasetReader, Field, Instance, TokenIndexer
 from allennlp.data.fields import IndexField, MetadataField, TensorField, TextField
 from overrides import overrides
 
+from allennlp_srl_tc.layers.tokenizer import WordTokenizer
 from allennlp_srl_tc.reading.overlap import excerpt, match_features
 from allennlp_srl_tc.reading.squad import answers_of, locate, question_and_passage, read_questions
 from allennlp_srl_tc.tagging.reader import TaggingReader
-from allennlp_srl_tc.text.files import InputError, PathLike, each_path, error_at, require_any
-from allennlp_srl_tc.text.words import WordTokenizer
+from srl_tc.files.errors import InputError, error_at, require_any
+from srl_tc.files.paths import PathLike, each_path
 
 logger = logging.getLogger(__name__)
 

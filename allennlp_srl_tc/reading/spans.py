@@ -7,7 +7,8 @@ from allennlp_models.rc.metrics import SquadEmAndF1
 from overrides import overrides
 
 from allennlp_srl_tc.reading.squad import answers_of, read_questions
-from allennlp_srl_tc.text.files import PathLike, located, require_any
+from srl_tc.files.errors import located, require_any
+from srl_tc.files.paths import PathLike
 
 
 def best_spans(

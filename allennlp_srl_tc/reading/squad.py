@@ -7,16 +7,10 @@ from typing import Any, NamedTuple
 
 from allennlp.common.util import JsonDict
 
-from allennlp_srl_tc.text.files import (
-    InputError,
-    PathLike,
-    error_at,
-    located,
-    parse_json_lines,
-    parse_json_object,
-    read_lines,
-)
-from allennlp_srl_tc.text.records import text_field, whole_number
+from srl_tc.files.errors import InputError, error_at, located
+from srl_tc.files.lines import parse_json_lines, parse_json_object, read_lines
+from srl_tc.files.paths import PathLike
+from srl_tc.text.fields import text_field, whole_number
 
 MAX_QUESTION_CHARACTERS = 10_000  # Every word of the passage attends to every word of it.
 

@@ -1,17 +1,24 @@
-"""The embedding of role tags."""
+"""The embedding of role tags, as a token embedder."""
+
+from typing import Any
 
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
-from allennlp.modules.token_embedders import Embedding, TokenEmbedder
+from allennlp.modules.token_embedders import TokenEmbedder
 from overrides import overrides
 
 from allennlp_srl_tc.tagging.indexer import NAMESPACE
+from srl_tc.pytorch.embedding import RoleEmbedding
 
 
 @TokenEmbedder.register("srl_embedding")
-class SrlEmbedding(Embedding):
+class SrlEmbedding(RoleEmbedding, TokenEmbedder):
     """A vector for each tag of `srl_tags`, which the text field embedder joins to the word's.
+
+    ```jsonnet
+    token_embedders: { tokens: ..., srl: { type: 'srl_embedding', embedding_dim: 5 } }
+    ```
 
     Registered as a `TokenEmbedder` with name "srl_embedding".
 
@@ -40,23 +47,19 @@ class SrlEmbedding(Embedding):
                 "srl_tags indexer, and build or extend the vocabulary from its instances."
             )
         super().__init__(
-            embedding_dim if max_frames == 1 else frame_dim,
-            padding_index=0,
-            trainable=trainable,
-            vocab_namespace=vocab_namespace,
-            vocab=vocab,
+            embedding_dim, max_frames, frame_dim, vocab.get_vocab_size(vocab_namespace)
         )
-        self.output_dim = embedding_dim
-        self._max_frames = max_frames
-        if max_frames > 1:
-            self._fusion = torch.nn.Linear(max_frames * frame_dim, embedding_dim)
-            # The default scale is too small to pass a signal through a second layer.
-            torch.nn.init.normal_(self.weight[1:].data)
+        self.weight.requires_grad_(trainable)
+        self._namespace = vocab_namespace
 
     @overrides
-    def forward(self, tokens: torch.Tensor) -> torch.Tensor:
-        if self._max_frames == 1:
-            return super().forward(tokens)
-        if tokens.dim() < 3 or tokens.size(-1) != self._max_frames:
-            raise ConfigurationError(f"Give the reader max_frames: {self._max_frames} too.")
-        return self._fusion(super().forward(tokens).flatten(-2)).tanh()
+    def get_output_dim(self) -> int:
+        return self.embedding_dim
+
+    def extend_vocab(self, extended_vocab: Vocabulary, **ignored: Any) -> None:
+        """Adds a row for each new tag. AllenNLP calls this on every module that has it."""
+        count, width = self.weight.shape
+        if (new := extended_vocab.get_vocab_size(self._namespace) - count) > 0:
+            rows = torch.nn.init.xavier_uniform_(self.weight.new_empty(new, width))
+            whole = torch.cat([self.weight.detach(), rows])
+            self.weight = torch.nn.Parameter(whole, self.weight.requires_grad)

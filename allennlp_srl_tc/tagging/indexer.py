@@ -1,6 +1,5 @@
 """Tokens that carry a role tag, and their indexer."""
 
-import operator
 from collections.abc import Sequence
 
 import torch
@@ -9,23 +8,36 @@ from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from overrides import overrides
 
+from allennlp_srl_tc.layers.tokenizer import token_values
+
 # A name ending in `tags` or `labels` has no padding index, so its first tag would be masked.
 NAMESPACE = "srl_roles"
 # Stock models take the first array named `tokens` for the words, and a `mask` for the field's.
 _KEY = "tag_ids"
-_token_values = operator.attrgetter(*Token.__slots__)
 
 
 class TaggedToken(Token):
-    """A copy of a token, with its tag in each frame and all the tags that it could have had."""
+    """A copy of a token, with its place in each of the frames that were kept.
 
-    __slots__ = ["inventory", "srl_tags"]
+    # Parameters
 
-    def __init__(self, token: Token, srl_tags: tuple[str, ...], inventory: Sequence[str]) -> None:
-        if isinstance(token, Token):
-            super().__init__(*_token_values(token))
-        else:  # spaCy's tokens lack a few.
-            super().__init__(*(getattr(token, name, None) for name in Token.__slots__))
+    srl_tags : Its tag in each frame.
+    inventory : All the tags that it could have had.
+    predicates : For each frame, the position of the predicate in the token's text, or `None`
+        where the token has no role.
+    """
+
+    __slots__ = ["inventory", "predicates", "srl_tags"]
+
+    def __init__(
+        self,
+        token: Token,
+        srl_tags: tuple[str, ...],
+        inventory: Sequence[str],
+        predicates: tuple[int | None, ...],
+    ) -> None:
+        super().__init__(*token_values(token))
+        self.predicates = predicates
         self.srl_tags = srl_tags
         self.inventory = inventory
 

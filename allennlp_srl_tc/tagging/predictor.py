@@ -5,10 +5,10 @@ from allennlp.data import Instance
 from allennlp.data.fields import TextField
 from overrides import overrides
 
-from allennlp_srl_tc.runtime.streams import length_batches
+from allennlp_srl_tc.layers.prediction import InstancePredictor, ids_of, to_json
 from allennlp_srl_tc.tagging.indexer import TaggedToken
 from allennlp_srl_tc.tagging.reader import TaggingReader
-from allennlp_srl_tc.text.prediction import InstancePredictor, ids_of, to_json
+from srl_tc.jobs.streams import length_batches
 
 _WORDS_PER_BATCH = {"cpu": 3072, "cuda": 32768}
 

@@ -12,16 +12,22 @@ from allennlp.data.fields import ListField, TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 from overrides import overrides
 
-from allennlp_srl_tc.labeling.frames import VERB
-from allennlp_srl_tc.labeling.labeler import Labeler
+from allennlp_srl_tc.archives.carried import carried_folder
 from allennlp_srl_tc.labeling.loading import carry_labeler
-from allennlp_srl_tc.runtime import storage
-from allennlp_srl_tc.runtime.archives import carried_folder
-from allennlp_srl_tc.runtime.streams import chunks, flatten_without_gc
-from allennlp_srl_tc.tagging.alignment import project, segments
+from allennlp_srl_tc.layers.tokenizer import keep_paragraphs
 from allennlp_srl_tc.tagging.indexer import SrlTagIndexer, TaggedToken
+from allennlp_srl_tc.tagging.segments import (
+    Segment,
+    find_transformer_tokenizer,
+    segments,
+    tokenizers_within,
+)
 from allennlp_srl_tc.tagging.spacy_tagger import EntityTagger, PartOfSpeechTagger
 from allennlp_srl_tc.tagging.tagger import RoleTagger, Tagger
+from srl_tc.files import storage
+from srl_tc.frames.frame import VERB, Frame, Span, projected
+from srl_tc.jobs.streams import chunks, flatten_without_gc
+from srl_tc.labeler.labeler import Labeler
 
 _INSTANCES_PER_CHUNK = 4096
 _SPACY_TAGGERS = {"pos": PartOfSpeechTagger, "entities": EntityTagger}
@@ -47,7 +53,7 @@ class TaggingReader(DatasetReader):
     shuffle_tags : Whether to deal each text's tags to its words at random, as a control.
     """
 
-    # Set by subclasses whose tokens are a transformer's wordpieces.
+    # Set where the tokens are a transformer's wordpieces.
     _transformer_tokenizer: Any = None
 
     def __init__(
@@ -92,6 +98,12 @@ class TaggingReader(DatasetReader):
                 label_missing,
             )
 
+    def watch_tokenizers(self) -> None:
+        """To be called once a subclass has its tokenizers, or the reader that has them."""
+        self._transformer_tokenizer = find_transformer_tokenizer(self)
+        for tokenizer in tokenizers_within(self):
+            keep_paragraphs(tokenizer)
+
     def default_indexers(self) -> dict[str, TokenIndexer]:
         words: dict[str, TokenIndexer] = {"tokens": SingleIdTokenIndexer(lowercase_tokens=True)}
         return words | {"srl": SrlTagIndexer()} if self._tagger else words
@@ -128,16 +140,37 @@ class TaggingReader(DatasetReader):
         found = iter(self._tagger.layers(texts, for_data_set))
         inventory = self._tagger.inventory(for_data_set)
         for field, field_parts in zip(shared.values(), parts, strict=True):
-            tags: list[tuple[str, ...]] = [("O",) * self._max_frames] * len(field)
-            for start, words, owners in field_parts:
-                layers = (project(spans, owners) for spans in next(found))
-                columns = (self._tagger.to_tags(spans, len(owners)) for spans in layers)
-                own = list(zip(*columns, strict=True))
-                if self._shuffle_tags:
-                    random.Random(" ".join(words)).shuffle(own)
-                tags[start : start + len(owners)] = own
-            field.tokens = list(map(TaggedToken, field.tokens, tags, itertools.repeat(inventory)))
+            tags = [["O"] * len(field) for _ in range(self._max_frames)]
+            predicates: list[list[Any]] = [[None] * len(field) for _ in range(self._max_frames)]
+            for segment in field_parts:
+                place = slice(segment.start, segment.start + len(segment.owners))
+                for number, frames in enumerate(next(found)):
+                    tags[number][place], predicates[number][place] = self._columns(frames, segment)
+            rows = (
+                zip(*tags, strict=True),
+                itertools.repeat(inventory),
+                zip(*predicates, strict=True),
+            )
+            field.tokens = list(map(TaggedToken, field.tokens, *rows))
         return instances
+
+    def _columns(self, frames: list[Frame], segment: Segment) -> tuple[list[str], list[int | None]]:
+        """For one layer, the tag of each of the segment's tokens, and where its predicate is."""
+        first, words, owners = segment
+        spans: list[Span] = []
+        predicates: list[int | None] = [None] * len(owners)
+        for frame in frames:
+            moved = frame if owners == range(len(words)) else projected(frame, owners)
+            spans += moved.spans
+            for _, start, end in moved.spans if frame.predicate >= 0 else ():
+                predicates[start:end] = [first + moved.predicate] * (end - start)
+        tags = self._tagger.to_tags(spans, len(owners))  # type: ignore[union-attr]
+        if not self._shuffle_tags:
+            return tags, predicates
+        order = list(range(len(owners)))
+        random.Random(" ".join(words)).shuffle(order)
+        places: dict[Any, int] = {first + old: first + new for new, old in enumerate(order)}
+        return [tags[n] for n in order], [places.get(predicates[n]) for n in order]
 
     def _text_fields(self, instance: Instance) -> list[TextField]:
         names: Sequence[str] = self._fields or list(instance.fields)

@@ -3,14 +3,20 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from overrides import overrides
 from spacy.tokens import Doc
 
-from allennlp_srl_tc.labeling.frames import Span, bio_tags, spans_to_tags
-from allennlp_srl_tc.runtime.text_cache import TextCache
+from allennlp_srl_tc.layers.spacy_model import ENTITIES, PARTS_OF_SPEECH, annotate, spacy_pipeline
 from allennlp_srl_tc.tagging.tagger import Layers, Tagger
-from allennlp_srl_tc.text.annotations import ENTITIES, PARTS_OF_SPEECH, annotate, spacy_pipeline
+from srl_tc.frames.frame import Frame, Span, bio_tags, spans_to_tags
+from srl_tc.jobs.text_cache import TextCache
+
+
+def _as_layers(spans: Sequence[Any]) -> Layers:
+    """One frame, which has no predicate."""
+    return [[Frame(-1, tuple(map(tuple, spans)))]]
 
 
 class _SpacyTagger(Tagger):
@@ -27,10 +33,10 @@ class _SpacyTagger(Tagger):
     @overrides
     def layers(self, texts: Sequence[Sequence[str]], for_data_set: bool) -> list[Layers]:
         if not (for_data_set and self._cache):
-            return [[spans] for spans in self._annotate(texts)]
+            return [*map(_as_layers, self._annotate(texts))]
         identity = f"{self._components[-1]}-{spacy_pipeline(self._components).meta['version']}"
         found = self._cache.values(identity, texts, self._annotate)
-        return [[[*map(tuple, spans)]] for spans in found]
+        return [*map(_as_layers, found)]
 
     def _annotate(self, texts: Sequence[Sequence[str]]) -> list[list[Span]]:
         return [self._spans(doc) for doc in annotate(texts, self._components)]

@@ -1,28 +1,23 @@
 """Role tags for each word of a text."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 
 from overrides import overrides
 
-from allennlp_srl_tc.labeling.cache import FrameCache, Sentence
-from allennlp_srl_tc.labeling.frames import (
-    Span,
-    bio_tags,
-    check_kinds,
-    choose_layers,
-    spans_to_tags,
-)
-from allennlp_srl_tc.labeling.labeler import Labeler
-from allennlp_srl_tc.labeling.pipeline import Query
 from allennlp_srl_tc.tagging.supplied import SuppliedFrames
-from allennlp_srl_tc.text.files import error_at
-from allennlp_srl_tc.text.sentences import split_sentences
+from srl_tc.files.errors import error_at
+from srl_tc.frames.frame import Frame, Span, bio_tags, check_kinds, choose_layers, spans_to_tags
+from srl_tc.jobs.memo import Memo
+from srl_tc.labeler.frame_cache import FrameCache, Sentence
+from srl_tc.labeler.labeler import Labeler
+from srl_tc.labeler.pipeline import Query
+from srl_tc.text.sentences import split_sentences
 
-# Lists of spans. Those of one list do not overlap, and give each word one tag.
-Layers = list[list[Span]]
+# Lists of frames. Those of one list do not overlap, and give each word one tag.
+Layers = list[list[Frame]]
 
 _REMEMBERED_SENTENCES = 50_000
 
@@ -64,7 +59,7 @@ class RoleTagger(Tagger):
         self._cache = FrameCache(labeler, cache_directory) if cache_directory else None
         self._frame_files = frame_files
         self._label_missing = label_missing
-        self._remembered: dict[Sentence, Layers] = {}
+        self._remembered: Memo[Sentence, Layers] = Memo(limit=_REMEMBERED_SENTENCES)
 
     @overrides
     def inventory(self, for_data_set: bool) -> tuple[str, ...]:
@@ -84,10 +79,12 @@ class RoleTagger(Tagger):
 
         sentences = list(dict.fromkeys(sentence for _, _, sentence in unlabeled))
         found = self._look_up(sentences, supplied) if supplied else {}
-        found |= self._label([words for words in sentences if words not in found], for_data_set)
+        missing = [words for words in sentences if words not in found]
+        found |= self._remembered.many(missing, partial(self._label, for_data_set=for_data_set))
         for result, offset, sentence in unlabeled:
-            for layer, spans in zip(result, found[sentence], strict=True):
-                layer += [(role, start + offset, end + offset) for role, start, end in spans]
+            positions = range(offset, offset + len(sentence))
+            for layer, frames in zip(result, found[sentence], strict=True):
+                layer += [frame.moved(positions) for frame in frames] if offset else frames
         return results
 
     @cached_property
@@ -111,15 +108,10 @@ class RoleTagger(Tagger):
                 )
         return found
 
-    def _label(self, sentences: list[Sentence], for_data_set: bool) -> dict[Sentence, Layers]:
-        if len(self._remembered) > _REMEMBERED_SENTENCES:
-            self._remembered = {}
-        known = self._remembered
-        new = [words for words in sentences if words not in known]
-        if new and for_data_set and self._cache:
-            results = self._cache.frames(new)
+    def _label(self, sentences: list[Sentence], for_data_set: bool) -> Iterator[Layers]:
+        if for_data_set and self._cache:
+            results = self._cache.frames(sentences)
         else:
-            results = self._labeler.frames([Query(words) for words in new])
-        for words, frames in zip(new, results, strict=True):
-            known[words] = choose_layers(frames, [(0, len(words))], self._kinds, self._max_frames)
-        return {words: known[words] for words in sentences}
+            results = self._labeler.frames([Query(words) for words in sentences])
+        for words, frames in zip(sentences, results, strict=True):
+            yield choose_layers(frames, [(0, len(words))], self._kinds, self._max_frames)

@@ -8,7 +8,6 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.data.dataset_readers.dataset_reader import DistributedInfo, WorkerInfo
 from overrides import overrides
 
-from allennlp_srl_tc.tagging.alignment import find_transformer_tokenizer
 from allennlp_srl_tc.tagging.reader import TaggingReader
 
 
@@ -24,7 +23,7 @@ class SrlTaggedReader(TaggingReader):
     def __init__(self, base_reader: DatasetReader, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.base_reader = base_reader
-        self._transformer_tokenizer = find_transformer_tokenizer(base_reader)
+        self.watch_tokenizers()
 
     def __getattr__(self, name: str) -> Any:
         """Stock predictors reach into their reader, for its `_tokenizer` and more."""

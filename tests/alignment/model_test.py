@@ -5,7 +5,7 @@ from allennlp.modules import Embedding
 from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
 
 from allennlp_srl_tc import WordAlignment
-from allennlp_srl_tc.encoding.pairs import embed_pair
+from allennlp_srl_tc.layers.pair_embedding import embed_pair
 from benchmarks import role_probe
 from tests import ESIM, load_predictor, train, write_config
 

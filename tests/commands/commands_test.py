@@ -41,7 +41,7 @@ def test_srl_label_keeps_what_came_before_a_bad_line(run, tmp_path):
     assert len(read_json_lines(tmp_path / "out")) == 12_000
 
 
-@pytest.mark.parametrize("name, line", [("a.txt", '{"sentence": "Hi"}'), ("a.csv", "id,text")])
+@pytest.mark.parametrize("name, line", [("a.txt", '{"sentence": "Hi"}'), ("a.csv", "id,body")])
 def test_srl_label_does_not_take_other_formats_for_text(run, tmp_path, name, line):
     (tmp_path / name).write_text(line)
     with pytest.raises(SystemExit, match=f"{name}, line 1: .*--format"):
@@ -51,7 +51,7 @@ def test_srl_label_does_not_take_other_formats_for_text(run, tmp_path, name, lin
 
 
 def test_srl_label_refuses_a_compressed_table_too(run, tmp_path):
-    (tmp_path / "a.csv.gz").write_bytes(gzip.compress(b"id,text"))
+    (tmp_path / "a.csv.gz").write_bytes(gzip.compress(b"id,body"))
     with pytest.raises(SystemExit, match="a.csv.gz, line 1: .*--format text"):
         run("srl-label", tmp_path / "a.csv.gz")
 
@@ -95,3 +95,12 @@ def test_the_installed_commands_write_nothing_but_records_to_stdout(tmp_path, pr
         command, input=b"Ida sang.\n", capture_output=True, cwd=folder, check=True
     )
     assert json.loads(done.stdout)["verbs"][0]["sense"] == "sing.01"
+
+
+@pytest.mark.slow
+def test_a_silent_predict_is_silent(tmp_path, esim):
+    command = [sys.executable, "-m", "srl_tc", "predict", esim, FIXTURES / "snli" / "dev.jsonl"]
+    done = subprocess.run(
+        [*command, "--silent", "--output-file", tmp_path / "out"], capture_output=True
+    )
+    assert (done.stdout, done.stderr) == (b"", b"") and len(read_json_lines(tmp_path / "out")) == 12

@@ -11,8 +11,8 @@ import zipfile
 import pytest
 
 from allennlp_srl_tc import InputError
-from allennlp_srl_tc.text.files import read_lines
-from allennlp_srl_tc.text.outputs import open_output
+from srl_tc.files.lines import read_lines
+from srl_tc.files.outputs import open_output
 from tests import CONFIGS, CONLL, ESIM, FIXTURES, read_json_lines, train, write_json_lines
 
 PAIR = {"premise": "Ida sang.", "hypothesis": "Leo ran.", "label": "neutral"}

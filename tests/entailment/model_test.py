@@ -13,7 +13,7 @@ from allennlp.predictors import Predictor
 from allennlp.training.callbacks import TrainerCallback
 
 from allennlp_srl_tc.labeling import loading
-from tests import CONFIGS, ESIM, FIXTURES, read_json_lines, train
+from tests import CONFIGS, ESIM, FIXTURES, load_predictor, read_json_lines, train
 
 PAIRS = read_json_lines(FIXTURES / "snli" / "new_pairs.jsonl")
 LOCAL_DATA = {
@@ -138,3 +138,30 @@ def test_padding_does_not_swamp_very_low_attention_scores(tmp_path):
         predictor.predict_batch_json([PAIRS[0], *more]) for more in ([], [longer])
     )
     assert padded["label_logits"] == pytest.approx(alone["label_logits"], abs=1e-5)
+
+
+@pytest.mark.parametrize("special", [True, False])
+def test_pairs_feed_a_transformer_classifier(tmp_path, tiny_bert, special):
+    named = {"type": "pretrained_transformer", "model_name": str(tiny_bert)}
+    config = {
+        "dataset_reader": {
+            "type": "srl_snli",
+            "tokenizer": named | {"add_special_tokens": special},
+            "token_indexers": {"tokens": named, "srl": {"type": "srl_tags"}},
+        },
+        "train_data_path": str(FIXTURES / "snli" / "dev.jsonl"),
+        "model": {
+            "type": "basic_classifier",
+            "text_field_embedder": {
+                "token_embedders": {"tokens": named, "srl": {"type": "srl_embedding"}}
+            },
+            "seq2vec_encoder": {"type": "bag_of_embeddings", "embedding_dim": 32 + 5},
+        },
+        "data_loader": {"batch_size": 4},
+        "trainer": {"num_epochs": 1, "optimizer": "adam"},
+    }
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    archive = train(tmp_path / "config.json", tmp_path / "run")
+    answer = load_predictor(archive, "srl_esim").predict("Ida sang", "Leo painted it")
+    assert answer["tokens_tokens"] == "[CLS] ida sang [SEP] leo paint ##ed it [SEP]".split()
+    assert answer["tokens_tags"] == "O B-ARG0 B-V O B-ARG0 B-V I-V B-ARG1 O".split()

@@ -4,10 +4,10 @@ from allennlp.data import Vocabulary
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from allennlp_srl_tc.events.event import Event
 from allennlp_srl_tc.fes.baselines import FrameCounts, recalled
 from allennlp_srl_tc.fes.contexts import BagOfEvents, LogBilinear, Recurrent, SkipGram
 from allennlp_srl_tc.fes.endings import LikelihoodRatio, MajorityVote, MostInformative, credit
-from allennlp_srl_tc.fes.events import Event
 from allennlp_srl_tc.fes.indexing import COMBINATIONS, Indexed, Sequences, index_events
 from allennlp_srl_tc.fes.network import EventNetwork
 from allennlp_srl_tc.fes.space import ASPECTS, EventSpace

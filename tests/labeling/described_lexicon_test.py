@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from allennlp_srl_tc import Labeler
-from allennlp_srl_tc.labeling.frames import Annotated, Frame
-from allennlp_srl_tc.labeling.hyphens import Joined, hyphenated_runs, join_annotated, widen_verbs
+from srl_tc.frames.frame import Annotated, Frame
+from srl_tc.frames.hyphens import Joined, hyphenated_runs, join_annotated, widen_verbs
 from tests import train
 from tests.labeling.tiny import adapted_config
 

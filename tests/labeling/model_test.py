@@ -7,10 +7,10 @@ from allennlp.models import load_archive
 from allennlp.predictors import Predictor
 
 from allennlp_srl_tc import Labeler
-from allennlp_srl_tc.labeling.corpus import read_corpus
-from allennlp_srl_tc.labeling.frames import Frame
-from allennlp_srl_tc.labeling.records import from_record
-from scripts.build_labeler import pack
+from allennlp_srl_tc.distillation.recipe import pack
+from srl_tc.frames.annotated import read_corpus
+from srl_tc.frames.frame import Frame
+from srl_tc.frames.stored import from_record
 from tests import CONFIGS, CONLL, FIXTURES, load_predictor, train, write_json_lines
 
 TEACHER = CONFIGS / "srl" / "teacher.jsonnet"

@@ -4,7 +4,7 @@ from allennlp.common import Params
 from allennlp.data import DatasetReader
 
 from allennlp_srl_tc import Labeler
-from allennlp_srl_tc.labeling.frames import tags_to_spans
+from srl_tc.frames.frame import tags_to_spans
 from tests import CONFIGS, CONLL, FIXTURES, ROOT, train
 from tests.elmo import write_tiny_elmo
 

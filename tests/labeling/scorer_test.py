@@ -5,8 +5,8 @@ import pytest
 from allennlp_models.structured_prediction.metrics.srl_eval_scorer import SrlEvalScorer
 from allennlp_models.structured_prediction.models.srl import convert_bio_tags_to_conll_format
 
-from allennlp_srl_tc.labeling.frames import Annotated, Frame, spans_to_tags
-from allennlp_srl_tc.labeling.scorer import FrameScorer
+from allennlp_srl_tc.labeling.metric import FrameScorer
+from srl_tc.frames.frame import Annotated, Frame, spans_to_tags
 
 ROLES = [None, "ARG0", "ARG1", "C-ARG1", "C-ARG0", "R-ARG0", "C-V", "ARGM-TMP"]
 

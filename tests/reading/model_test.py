@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from allennlp_srl_tc import InputError, score_squad
+from allennlp_srl_tc.layers import precision as devices
 from allennlp_srl_tc.reading.attention import BiAttention, SelfAttention
 from allennlp_srl_tc.reading.overlap import match_features
 from allennlp_srl_tc.reading.spans import best_spans
-from allennlp_srl_tc.runtime import devices
 from tests import BIDAF, ESIM, FIXTURES, load_predictor, metrics_of, read_json_lines, train
 
 DEV, UNANSWERABLE = FIXTURES / "squad" / "dev.json", FIXTURES / "squad" / "unanswerable.json"

@@ -158,3 +158,28 @@ def test_a_misconfigured_pipeline_says_what_is_missing():
         )
     with pytest.raises(ConfigurationError, match="no role tags"):
         SrlEmbedding(Vocabulary())
+
+
+@pytest.mark.parametrize(
+    "tokenizer", ["srl_words", "whitespace", "spacy", "transformer", "supplied"]
+)
+def test_a_blank_line_ends_a_sentence_with_any_tokenizer(tmp_path, tiny_bert, labeler, tokenizer):
+    text, options = "Ida sang\n\nLeo did stay", {}
+    if tokenizer == "supplied":
+        options = {
+            "frames": str(write_json_lines(tmp_path / "frames.jsonl", labeler.label([text])))
+        }
+    named = {
+        "transformer": {"type": "pretrained_transformer", "model_name": str(tiny_bert)},
+        "supplied": "whitespace",
+    }
+    base = {"type": "text_classification_json", "tokenizer": named.get(tokenizer, tokenizer)}
+    reader = DatasetReader.from_params(
+        Params({"type": "srl_tagged", "base_reader": base, **options})
+    )
+    [instance] = reader.read(
+        write_json_lines(tmp_path / "in.jsonl", [{"text": text, "label": "a"}])
+    )
+    tokens = instance["tokens"].tokens
+    owners = {t.text.lower(): tokens[t.predicates[0]].text for t in tokens if t.srl_tag != "O"}
+    assert owners == {"ida": "sang", "sang": "sang", "leo": "stay", "stay": "stay"}

@@ -1,0 +1,1 @@
+"""Trains the ready labelers: a large teacher, and a small student that learns from it."""

@@ -1,1 +1,0 @@
-"""Word vectors that the entailment and reading models share."""

@@ -1,0 +1,1 @@
+"""Finds the events of a text: frames with their entities and sentiment."""

@@ -1,0 +1,1 @@
+"""Encoders, embedders, samplers and other parts that several models share."""

@@ -1,1 +1,0 @@
-"""AllenNLP on current libraries: mends, devices, archives, fast encoders."""

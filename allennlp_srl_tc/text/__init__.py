@@ -1,1 +1,0 @@
-"""Users' files, words with offsets, and sentences."""

@@ -1,0 +1,1 @@
+"""Reading users' files, and the one way to write an output."""

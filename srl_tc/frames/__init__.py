@@ -1,0 +1,1 @@
+"""Frames, what they mean, and the forms in which they are read and written."""

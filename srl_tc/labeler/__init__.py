@@ -1,0 +1,1 @@
+"""Runs a labeler's network, and turns its scores into frames."""

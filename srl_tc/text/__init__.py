@@ -1,0 +1,1 @@
+"""From documents to sentences, and to words with their offsets."""

@@ -1,0 +1,119 @@
+import json
+import pickle
+import shutil
+
+import numpy
+import pytest
+from allennlp.models import load_archive
+
+from allennlp_srl_tc import Labeler
+from allennlp_srl_tc.distillation import recipe, unlabeled_text
+from allennlp_srl_tc.distillation.fragments import fragments
+from allennlp_srl_tc.distillation.lessons import Lesson, Teacher, as_headline
+from allennlp_srl_tc.distillation.student import SrlStudent
+from srl_tc.frames.annotated import read_corpus
+from srl_tc.frames.frame import Annotated, Frame
+from srl_tc.labeler.pipeline import Query
+from tests import CONLL, FIXTURES, train
+from tests.labeling.tiny import adapted_config
+
+
+def test_a_headline_keeps_the_full_sentences_roles():
+    frame = Frame(2, (("ARG0", 0, 2), ("V", 2, 3), ("ARG1", 3, 5)))
+    assert as_headline(
+        Annotated(["The", "mayor", "opens", "a", "bridge", "."], [frame])
+    ) == Annotated(
+        ["mayor", "opens", "bridge"], [Frame(1, (("ARG0", 0, 1), ("V", 1, 2), ("ARG1", 2, 3)))]
+    )
+
+
+def test_imperatives_and_headlines_keep_the_roles_that_they_still_have():
+    later = Frame(2, (("ARG0", 0, 1), ("ARGM-MOD", 1, 2), ("V", 2, 3), ("ARG1", 3, 5)))
+    past = Frame(1, (("ARG0", 0, 1), ("V", 1, 2), ("ARG1", 2, 4)))
+    imperative, headline, pair = fragments(
+        [
+            Annotated("Ida will paint the fence .".split(), [later]),
+            Annotated("Leo sold a boat .".split(), [past]),
+        ]
+    )
+    assert imperative == Annotated(["paint", "fence"], [Frame(0, (("V", 0, 1), ("ARG1", 1, 2)))])
+    assert headline.words == ["Leo", "sells", "boat"]
+    assert pair.frames[1] == Frame(5, (("ARG0", 4, 5), ("V", 5, 6), ("ARG1", 6, 7)))
+
+
+def test_a_copy_of_the_teacher_has_only_the_teachers_doubt_as_its_loss(tiny_labeler):
+    model = load_archive(tiny_labeler).model
+    texts = [tuple(sentence.words) for sentence in read_corpus(CONLL)]
+    lessons = Teacher(model, "cpu")([Query(words) for words in texts])
+    soft = [kept.probabilities for lesson in lessons for kept in lesson.likeliest.values()]
+    entropy = sum(-(p * numpy.log(p + 1e-9)).sum() for p in map(numpy.float32, soft))
+    gold = list(read_corpus(CONLL))
+    hard = model(gold)["loss"].item()
+    model.__class__ = SrlStudent
+    assert model(lessons)["loss"].item() == pytest.approx(entropy / sum(map(len, texts)), abs=0.1)
+    assert model(gold)["loss"].item() == pytest.approx(hard, rel=1e-4)
+
+
+def test_text_that_overlaps_a_held_out_sentence_is_never_drawn(tiny_labeler):
+    held_out = ["Leo did n't stay", "The man who sang threw the stone at the fence ."]
+    texts = [
+        "LEO didn't stay",
+        "Leo painted it",
+        "leo painted it!",
+        "A man who sang threw the stone at the door",
+    ]
+    sources = {"texts": ([tuple(text.split()) for text in texts], 100)}
+    known = [Annotated(text.split(), []) for text in held_out]
+    [drawn] = unlabeled_text.draw_sentences(
+        sources, known, load_archive(tiny_labeler).model.lexicon
+    )
+    assert drawn[1] == "painted"
+
+
+def test_the_recipe_makes_two_ordinary_labelers(tmp_path, tiny_bert, monkeypatch):
+    for name in ("accurate", "fast"):
+        adapted_config(tmp_path, tiny_bert, name, batches=30).rename(tmp_path / f"{name}.jsonnet")
+    data = tmp_path / "data"
+    shutil.copytree(FIXTURES / "frame_files", data / recipe.FRAME_FILES)
+    for name in [*recipe.GOLD, *recipe.DEV, recipe.NEWS_DEV]:
+        (data / name).mkdir(parents=True, exist_ok=True)
+        shutil.copy(CONLL, data / name)
+    texts = [
+        ("Leo", "sand", "-", "blasted", "it"),
+        ("Ida", "polished", "the", "stone", "."),
+        ("Hi",),
+    ]
+    monkeypatch.setattr(unlabeled_text, "sources", lambda data: {"texts": (texts, 100)})
+    monkeypatch.setattr(recipe, "train", train)  # In this process, which is quicker.
+    (tmp_path / "accurate.jsonnet").write_text(
+        (tmp_path / "accurate.jsonnet").read_text()
+        + "{ train_data_path: ['data/propbank_ewt/train'] }"
+    )
+    (tmp_path / "accurate_again.jsonnet").write_text(
+        f"""(import 'accurate.jsonnet') {{
+            local stage = import {json.dumps(str(recipe.CONFIGS / "accurate_again.jsonnet"))},
+            vocabulary: stage.vocabulary,
+            model+: {{ initializer: stage.model.initializer }},
+            data_loader+: {{ batches_per_epoch: 1 }},
+        }}"""
+    )
+    recipe.main(
+        [
+            f"--{name}={path}"
+            for name, path in [("data", data), ("configs", tmp_path), ("folder", tmp_path)]
+        ]
+    )
+
+    lessons = pickle.loads((tmp_path / "lessons" / "0.pickle").read_bytes())
+    assert all(isinstance(lesson, Lesson) for lesson in lessons)
+    assert ("Leo", "sand-blasted", "it") in [lesson.words for lesson in lessons]
+    for name in ("accurate", "fast"):
+        archive = tmp_path / f"{name}.tar.gz"
+        assert str(tmp_path.parent) not in json.dumps(
+            load_archive(archive).config.as_dict(quiet=True)
+        )
+        [labeled] = Labeler.load(archive).label([{"tokens": texts[0], "predicates": [1]}])
+        assert (labeled["verbs"][0]["verb"], labeled["verbs"][0]["sense"]) == (
+            "sand-blasted",
+            "sandblast.01",
+        )
