@@ -5,15 +5,16 @@ DATA ?= $(GENERATED)
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 PINNED := .venv-pinned
+CORE := .venv-core
 PYTEST := -m pytest -n 2 --dist loadgroup
 # These tests fork, and a fork cannot use a GPU that its parent has asked about.
 ON_THE_CPU := CUDA_VISIBLE_DEVICES= OMP_NUM_THREADS=1
 
-.PHONY: install demo test test-all test-cuda lint
+.PHONY: install demo test test-core test-all test-cuda lint
 
 install: $(INSTALLED)
 
-$(INSTALLED): requirements.txt requirements-allennlp.txt setup.py
+$(INSTALLED): requirements.txt requirements-allennlp.txt requirements-core.txt setup.py
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11, 4) or sys.exit("Needs Python 3.11.4 or later: make PYTHON=...")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --no-warn-conflicts -r requirements.txt -e .
@@ -29,15 +30,28 @@ $(PINNED)/.installed: setup.py
 	touch $@
 
 demo: export ALLENNLP_LOG_LEVEL := WARNING
+demo: export TQDM_DISABLE := 1
 demo: install
-	$(BIN)/srl-tc srl-label fixtures/sentences.txt --quiet
+	$(BIN)/srl-tc srl-view fixtures/sentences.txt --terminal
 	$(BIN)/srl-tc train fixtures/snli/esim_tiny.jsonnet -s runs/demo --force
-	$(BIN)/srl-tc predict runs/demo/model.tar.gz fixtures/snli/new_pairs.jsonl
+	$(BIN)/srl-tc predict runs/demo/model.tar.gz fixtures/snli/new_pairs.jsonl --silent --output-file runs/demo/answers.jsonl
+	@$(BIN)/python -c 'import json; [print(*a["premise_tokens"], "/", *a["hypothesis_tokens"], "->", a["label"]) for a in map(json.loads, open("runs/demo/answers.jsonl"))]'
 
 test: install
 	$(ON_THE_CPU) $(BIN)/python $(PYTEST)
 
-test-all: test $(PINNED)/.installed
+# The core alone, installed as docs/installing.md says, labels text and takes under 300 MB.
+test-core:
+	$(PYTHON) -m venv --clear $(CORE)
+	$(CORE)/bin/pip install --quiet -r requirements-core.txt
+	$(CORE)/bin/pip install --quiet --no-deps .
+	rm -rf build
+	$(CORE)/bin/srl-tc srl-label fixtures/sentences.txt --output-file $(CORE)/frames.csv
+	$(CORE)/bin/srl-tc srl-view fixtures/sentences.txt --output-file $(CORE)/frames.html
+	grep -q '\.01,' $(CORE)/frames.csv
+	du -sm $(CORE) | awk '{ print $$1, "MB"; exit ($$1 >= 300) }'
+
+test-all: test test-core $(PINNED)/.installed
 	$(ON_THE_CPU) OTHER_PYTHON=$(abspath $(BIN)/python) $(PINNED)/bin/python $(PYTEST)
 
 # The CUDA tests, and then each model's speed beside stock.

@@ -42,21 +42,8 @@ CURRENT_STACK = [
     "transformers<4.50",
     "word2number",
 ]
-BOTH_STACKS = [
-    "filelock",
-    "jinja2",
-    "lemminflect",
-    "matplotlib",
-    "more-itertools",
-    "onnxruntime>=1.17",
-    "overrides",
-    "packaging",
-    "rich",
-    "scipy",
-    "textblob",
-    "tqdm",
-    "vaderSentiment",
-]
+CORE = re.findall(r"^[^#\s]+", (HERE / "requirements-core.txt").read_text(), re.MULTILINE)
+BOTH_STACKS = [*CORE, "matplotlib", "overrides", "packaging", "scipy", "textblob", "vaderSentiment"]
 
 setup(
     name="allennlp_srl_tc",

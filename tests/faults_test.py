@@ -28,8 +28,8 @@ def room_for(size):
 def test_output_is_refused_until_it_is_whole_and_then_equals_that_of_one_run(
     run, start, tmp_path, monkeypatch, labeled_sentences, command
 ):
-    for module in ("labeling.labeler", "fes.parsing"):
-        monkeypatch.setattr(f"allennlp_srl_tc.{module}._WORDS_PER_CHUNK", 100)
+    for module in ("srl_tc.labeler.labeler", "allennlp_srl_tc.events.parsing"):
+        monkeypatch.setattr(f"{module}._WORDS_PER_CHUNK", 100)
     whole, output = tmp_path / "whole", tmp_path / "out"
     words = [command, write_texts(tmp_path / "in.txt", 400), "--quiet", "--output-file"]
     run(*words, whole)

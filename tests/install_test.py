@@ -17,7 +17,7 @@ def installed(tmp_path_factory):
     source, target = (tmp_path_factory.mktemp(name) for name in ("source", "installed"))
     for name in ("srl_tc", "allennlp_srl_tc", "training_configs"):
         shutil.copytree(ROOT / name, source / name)
-    for name in ("setup.py", "pyproject.toml", "README.md"):
+    for name in ("setup.py", "pyproject.toml", "README.md", "requirements-core.txt"):
         shutil.copy(ROOT / name, source)
     pip = [sys.executable, "-m", "pip", "--quiet"]
     offline = ["--no-deps", "--no-index"]

@@ -2,6 +2,7 @@
 
 import importlib
 import logging
+import warnings
 from unittest.mock import patch
 
 from allennlp.commands import parse_args
@@ -20,7 +21,8 @@ def run_allennlp() -> None:
     level = root.level
     root.setLevel(max(level, logging.WARNING))  # Finding plugins is no news.
     # On import allennlp-models downloads NLTK's data, which only a metric of its own uses.
-    with patch("nltk.download"):
+    with patch("nltk.download"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "pkg_resources is deprecated")  # In that metric too.
         _, args = parse_args("srl-tc")
     if not getattr(args, "silent", False):
         root.setLevel(level)

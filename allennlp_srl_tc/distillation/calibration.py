@@ -6,8 +6,8 @@ from typing import Any
 import numpy
 from sklearn.linear_model import LogisticRegression
 
-from allennlp_srl_tc import Labeler
 from allennlp_srl_tc.labeling.engines import ModelEngine
+from srl_tc import Labeler
 from srl_tc.frames.frame import CORE_ROLES, Annotated
 from srl_tc.frames.scoring import checked_spans
 from srl_tc.labeler.decoding import span_evidence

@@ -45,8 +45,8 @@ class Teacher(ModelEngine):
     def _joining_hyphens(self, label: Label) -> Label:
         return label  # Lessons are over the words as the network reads them.
 
-    @overrides(check_signature=False)
     @torch.inference_mode()
+    @overrides(check_signature=False)
     def _decode(
         self,
         pipeline: Pipeline,

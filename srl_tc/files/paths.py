@@ -12,6 +12,7 @@ import tempfile
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 from srl_tc.files.errors import InputError, error_at
@@ -42,6 +43,8 @@ def local_path(path: PathLike) -> Path:
     if name.startswith(READY_PREFIX):
         raise InputError(f"no ready model {name}; there are {', '.join(READY_MODELS)}")
     if "!" in name or "://" in name:
+        if not find_spec("cached_path"):
+            raise error_at(path, None, "a URL or a member needs: python -m pip install cached-path")
         from cached_path import cached_path  # Its clients of cloud stores are slow to import.
 
         with suppress(FileNotFoundError, ValueError):

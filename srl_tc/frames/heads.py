@@ -105,15 +105,9 @@ class Heads:
         if opener in "it" or word.endswith("ing"):
             return True
         has_by = any(self.words[a].lower() == "by" and a > verb for _, a, _ in frame.spans)
-        return has_by or (
-            core[0][0] != "ARG0"
-            and opener != "b"
-            and word.endswith(("ed", "en"))
-            and self._is_subject(end)
-        )
-
-    def _is_subject(self, end: int) -> bool:
-        return self.letters[end : end + 3].lstrip("rx").startswith(("a", "v"))
+        # A clause is seldom the subject of the next verb.
+        is_subject = letters[end : end + 3].lstrip("r").startswith(("a", "v"))
+        return has_by or (is_subject and opener != "b" and core[0][0] != "ARG0")
 
     def _complement(self, frame: Frame, end: int) -> int:
         """In "that she is a doctor" the head is what follows the copula."""

@@ -8,6 +8,7 @@ Meanings = Mapping[str, tuple[str, Mapping[str, str]]]
 NO_MEANING: tuple[None, Mapping[str, str]] = (None, {})
 # These mean the same for every predicate.
 MODIFIERS = {
+    "ARG1-DSP": "direct speech",
     "ARGA": "secondary agent",
     "ARGM-ADJ": "description of a noun",
     "ARGM-ADV": "circumstance",
@@ -30,6 +31,7 @@ MODIFIERS = {
     "ARGM-PRR": "noun of a light verb",
     "ARGM-REC": "reciprocal",
     "ARGM-TMP": "time",
+    "ARGM-TOP": "topic",
 }
 
 

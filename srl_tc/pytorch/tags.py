@@ -2,8 +2,13 @@
 
 from srl_tc.frames.frame import bio_tags
 
-_MODIFIERS = "ADJ ADV CAU COM CXN DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PNC PRD PRP PRR REC TMP"
-_ROLES = ["V", *(f"ARG{name}" for name in "012345A"), *(f"ARGM-{m}" for m in _MODIFIERS.split())]
+_MODIFIERS = """ADJ ADV CAU COM CXN DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PNC PRD PRP PRR REC TMP
+    TOP"""
+_ROLES = [
+    "V",
+    *(f"ARG{name}" for name in [*"012345A", "1-DSP"]),
+    *(f"ARGM-{m}" for m in _MODIFIERS.split()),
+]
 # For a role that PropBank's English corpora do not have.
 OTHER_ROLE = "OTHER"
 ROLES = (*(prefix + role for prefix in ("", "C-", "R-") for role in _ROLES), OTHER_ROLE)

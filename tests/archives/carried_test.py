@@ -5,6 +5,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp_srl_tc.archives.carried import carried_folder
 from allennlp_srl_tc.archives.small_weights import expand_weights, shrink_weights
 from allennlp_srl_tc.layers.devices import resolve_device
+from srl_tc.files.errors import InputError
 
 
 def test_an_archive_of_a_later_format_is_refused(tmp_path):
@@ -23,5 +24,5 @@ def test_shrunk_weights_expand_to_nearly_the_same():
 
 @pytest.mark.parametrize("device", ["gpu", "cuda:63", 63])
 def test_an_unknown_or_absent_device_is_refused(device):
-    with pytest.raises(ConfigurationError, match=str(device)):
+    with pytest.raises((ConfigurationError, InputError), match=str(device)):
         resolve_device(device)

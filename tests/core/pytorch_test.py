@@ -64,7 +64,7 @@ def test_mapped_examples_collate_to_what_one_call_gives(tokenizer, side, frames)
 
 def test_the_list_of_tags_is_fixed_and_has_those_of_the_labeler(labeler):
     assert set(bio_tags(labeler.engine.roles)) < set(ROLE_TAGS)
-    assert (len(ROLE_TAGS), tags([0, 1, 2, 3, -1])) == (178, "[PAD] O B-V B-ARG0 I-OTHER")
+    assert (len(ROLE_TAGS), tags([0, 1, 2, 3, -1])) == (190, "[PAD] O B-V B-ARG0 I-OTHER")
 
 
 def test_the_example_learns_who_did_it(tiny_bert, tmp_path):

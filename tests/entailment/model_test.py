@@ -12,7 +12,8 @@ from allennlp.models import Model, load_archive
 from allennlp.predictors import Predictor
 from allennlp.training.callbacks import TrainerCallback
 
-from allennlp_srl_tc.labeling import loading
+from srl_tc.files.paths import DEFAULT_LABELER, READY_MODELS
+from srl_tc.labeler import loading
 from tests import CONFIGS, ESIM, FIXTURES, load_predictor, read_json_lines, train
 
 PAIRS = read_json_lines(FIXTURES / "snli" / "new_pairs.jsonl")
@@ -94,7 +95,7 @@ def test_an_archive_keeps_its_labeler_when_the_bundled_one_changes(
 ):
     archive = train(ESIM, tmp_path, LOCAL_DATA)
     expected = predict(archive)
-    monkeypatch.setattr(loading, "BUNDLED_ARCHIVE", tiny_labeler)
+    monkeypatch.setitem(READY_MODELS, DEFAULT_LABELER, tiny_labeler)
     assert predict(archive) == expected
 
 
@@ -152,6 +153,7 @@ def test_pairs_feed_a_transformer_classifier(tmp_path, tiny_bert, special):
         "train_data_path": str(FIXTURES / "snli" / "dev.jsonl"),
         "model": {
             "type": "basic_classifier",
+            "namespace": "tags",
             "text_field_embedder": {
                 "token_embedders": {"tokens": named, "srl": {"type": "srl_embedding"}}
             },

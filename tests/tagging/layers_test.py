@@ -1,9 +1,9 @@
 import pytest
-from allennlp.common.checks import ConfigurationError
 from allennlp.data import Batch, Vocabulary
 
 from allennlp_srl_tc import SrlEmbedding, SrlSnliReader
 from allennlp_srl_tc.tagging import spacy_tagger
+from srl_tc.files.errors import InputError
 from tests import FIXTURES
 
 PREMISE = "Ida said that Leo painted the fence. Nora sang a song."
@@ -33,7 +33,7 @@ def test_every_frame_reaches_the_fused_vector():
     vectors = SrlEmbedding(vocab, 7, max_frames=2)(ids)
     assert vectors.shape == (2, 13, 7) and not ids[1, 2:].any()
     assert ids[0, 3, 0] == ids[0, 4, 0] and not vectors[0, 3].equal(vectors[0, 4])
-    with pytest.raises(ConfigurationError, match="max_frames: 3"):
+    with pytest.raises(InputError, match="max_frames: 3"):
         SrlEmbedding(vocab, max_frames=3)(ids)
 
 

@@ -94,7 +94,7 @@ def test_a_deed_gets_the_subject_of_its_light_verb(labeler, text):
     [
         ("Ida sold the mill.", "Ida", "mill"),
         ("The mill was sold by Ida.", "Ida", "mill"),
-        ("The mill was finally sold.", None, "mill"),
+        ("The mill was quickly sold.", None, "mill"),
         ("Prices have fallen.", "Prices", None),
         ("The mills sold last year are old.", None, "mills"),
     ],

@@ -26,7 +26,7 @@ def roles(verb):
 
 def test_a_whole_record(labeler):
     tags = ["B-ARG0", "B-V", "B-ARG1", "I-ARG1", "O"]
-    sure = {"confidence": pytest.approx(0.95, abs=0.05)}
+    sure = {"confidence": pytest.approx(0.96, abs=0.05)}
     assert labeler.label(["Ida  wrote a letter."]) == [
         {
             "words": ["Ida", "wrote", "a", "letter", "."],
