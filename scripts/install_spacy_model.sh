@@ -11,7 +11,10 @@ packages=$("$python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
 version=$("$python" -c 'from importlib.metadata import version; print(version("spacy").rpartition(".")[0])')
 for conda in micromamba mamba conda; do
     command -v "$conda" >/dev/null || continue
-    "$conda" create -q -y -p "$scratch/$conda" -c conda-forge --no-deps "spacy-model-en_core_web_sm=$version" || continue
+    # By its address, since even with --no-deps the solver wants a spaCy of that age in the channel.
+    address=$("$conda" search --json -c conda-forge "spacy-model-en_core_web_sm=$version" |
+        sed -n 's/.*"url": *"\([^"]*\)".*/\1/p' | head -n 1)
+    [ -n "$address" ] && "$conda" create -q -y -p "$scratch/$conda" "$address" || continue
     find "$scratch/$conda" -type d -name 'en_core_web_sm*' -prune -exec cp -R {} "$packages" \;
     "$python" -c 'import en_core_web_sm' && exit 0
 done

@@ -38,6 +38,8 @@ _CLASSES = {
         ever here instead just later maybe n't never not now often only perhaps quite rather so
         still then there today together tomorrow tonight too very yesterday yet""",
     "e": "more less fewer",
+    # The tokenizer splits these from the number in "$3m".
+    "x": "m bn",
     "o": "'s",
     "h": "- /",
     "m": "$ £ € ¥ us$",
