@@ -10,6 +10,7 @@ PINNED_STACK = [
     "allennlp-models==2.10.1",
     "numpy<2",
     "onnx<1.18",
+    "pyarrow<21",
 ]
 # Those pins exclude every later Python. There it is installed with --no-deps
 # (requirements-allennlp.txt), and what it and allennlp-models import is listed here.
@@ -73,7 +74,8 @@ setup(
         *(f"{name}; python_version < '3.11'" for name in PINNED_STACK),
         *(f"{name}; python_version >= '3.11'" for name in CURRENT_STACK),
     ],
-    extras_require={"ray": ["ray"]},
+    # Later releases of Ray refuse the pydantic that the pinned spaCy needs.
+    extras_require={"ray": ["ray<2.50; python_version < '3.11'", "ray; python_version >= '3.11'"]},
     entry_points={
         "console_scripts": ["srl-tc=srl_tc.__main__:main"],
         "spacy_factories": ["srl_frames=srl_tc.spacy_component:SrlFrames"],

@@ -5,6 +5,7 @@ Importing this folder applies them. The installed package stays as it is.
 
 from allennlp_srl_tc.compatibility import (  # noqa: F401
     bfloat16_softmax,
+    boolean_buffers,
     checkpointer,
     frozen_weights,
     moving_average,

@@ -99,7 +99,9 @@ def test_the_installed_commands_write_nothing_but_records_to_stdout(tmp_path, pr
 
 @pytest.mark.slow
 def test_a_silent_predict_is_silent(tmp_path, esim):
-    command = [sys.executable, "-m", "srl_tc", "predict", esim, FIXTURES / "snli" / "dev.jsonl"]
+    # On Python 3.10, a client of cloud storage warns that it is old.
+    python = [sys.executable, "-Wignore::FutureWarning"]
+    command = [*python, "-m", "srl_tc", "predict", esim, FIXTURES / "snli" / "dev.jsonl"]
     done = subprocess.run(
         [*command, "--silent", "--output-file", tmp_path / "out"], capture_output=True
     )

@@ -36,7 +36,7 @@ def test_pytorch_gives_the_same_frames_alone_and_in_a_padded_batch(tiny_labeler)
     model, instances = archive.model.eval(), list(archive.dataset_reader.read(CONLL))
     together = [output["frames"] for output in model.forward_on_instances(instances)]
     assert together == [model.forward_on_instance(instance)["frames"] for instance in instances]
-    assert [[f._replace(confidences=()) for f in own] for own in together] == [
+    assert [[f._replace(confidences=(), confidence=None) for f in own] for own in together] == [
         s.frames for s in GOLD
     ]
 
