@@ -56,6 +56,7 @@ test-all: test test-core $(PINNED)/.installed
 
 # The CUDA tests, and then each model's speed beside stock.
 # DATA may name a folder with SNLI, SQuAD and ROCStories, in the place of generated text.
+test-cuda: export TQDM_DISABLE := 1
 test-cuda: install
 	$(BIN)/python -c 'import sys, torch; torch.cuda.is_available() or sys.exit("Found no GPU."); print(torch.cuda.get_device_name(), "with PyTorch", torch.__version__)'
 	$(BIN)/pytest -m cuda

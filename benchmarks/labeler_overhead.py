@@ -57,9 +57,9 @@ def main() -> None:
 
         def rate(labeler: Any = labeler, given: list[str] = sentences[: args.sentences]) -> float:
             labeler.engine.position, words, start = 0, 0, time.perf_counter()
-            for reading in labeler.readings(given):
-                words += len(reading.request.words)
-                "".join(reading.json_pieces())
+            for analysis in labeler.analyses(given):
+                words += len(analysis.request.words)
+                "".join(analysis.json_pieces())
             return words / (time.perf_counter() - start)
 
         rates = [rate() for _ in range(args.repeats + 1)][1:]

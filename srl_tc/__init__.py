@@ -1,6 +1,6 @@
 """Semantic role labeling that starts quickly: this package needs no PyTorch, spaCy or AllenNLP."""
 
-from srl_tc.documents.sentences import read_documents
+from srl_tc.documents.splitting import read_documents
 from srl_tc.files.errors import InputError
 from srl_tc.labeler.labeler import Labeler
 

@@ -24,6 +24,10 @@ class WordAlignment(PairEmbedder):
     """Compares each word with the other text's words, and with those in the same role under a
     like predicate. It goes with the indexer of this name, in `srl_esim` and `srl_bidaf`.
 
+    ```jsonnet
+    token_embedders: { tokens: ..., aligned: { type: 'word_alignment', input_dim: 50 } }
+    ```
+
     Registered as a `TokenEmbedder` with name "word_alignment".
 
     # Parameters

@@ -33,6 +33,10 @@ class WordAlignmentIndexer(TokenIndexer):
 
     A word's row has its spelling, then for each frame its role and its predicate's position.
 
+    ```jsonnet
+    token_indexers: { tokens: { type: 'single_id' }, aligned: { type: 'word_alignment' } }
+    ```
+
     Registered as a `TokenIndexer` with name "word_alignment".
     """
 

@@ -20,6 +20,10 @@ class DiscourseSenseClassifier(FixedVocabularyModel):
     `accuracy` is the shared task's micro-averaged F1. As there, `implicit_accuracy` covers all
     relations that are not explicit.
 
+    ```jsonnet
+    model: { type: 'discourse_sense_classifier' }
+    ```
+
     Registered as a `Model` with name "discourse_sense_classifier".
     """
 

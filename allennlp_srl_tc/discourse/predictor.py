@@ -19,6 +19,10 @@ _NAMES = ("id", "ID", "DocID", "doc", "unit1_toks", "unit2_toks")
 class DiscourseSensePredictor(InstancePredictor):
     """For `arg1`, `arg2` and any `connective`, or a corpus's relation: `label` and `probabilities`.
 
+    ```python
+    predictor.predict("Ida left", "it was late", "because")["label"]
+    ```
+
     Registered as a `Predictor` with name "discourse_sense_classifier".
     """
 
@@ -54,6 +58,10 @@ class DiscourseSensePredictor(InstancePredictor):
 @Predictor.register("conll16_senses")
 class SharedTaskPredictor(DiscourseSensePredictor):
     """Writes the lines of the shared task's `output.json`.
+
+    ```sh
+    srl-tc predict model.tar.gz conll16st-en-dev --predictor conll16_senses
+    ```
 
     Registered as a `Predictor` with name "conll16_senses".
     """

@@ -41,6 +41,10 @@ class SensesField(MetadataField):
 class DiscourseSensesReader(DatasetReader):
     """Reads a CoNLL-2016 folder, DISRPT `.rels` files or a folder of them, or JSON Lines.
 
+    ```jsonnet
+    dataset_reader: { type: 'discourse_senses', fes_lm: 'runs/news/model.tar.gz' }
+    ```
+
     Registered as a `DatasetReader` with name "discourse_senses".
 
     # Parameters

@@ -20,6 +20,10 @@ class SrlEsim(ESIM):
 
     As in the paper, roles enter through the `text_field_embedder` alone.
 
+    ```jsonnet
+    (import 'training_configs/snli/esim_small.jsonnet') { srl_dim:: 10 }
+    ```
+
     Registered as a `Model` with name "srl_esim".
 
     # Parameters

@@ -15,6 +15,10 @@ from allennlp_srl_tc.tagging.predictor import TaggedPredictor
 class SrlEsimPredictor(TaggedPredictor, TextualEntailmentPredictor):
     """Gives the `label`, the named `probabilities`, and each side's words and role tags.
 
+    ```python
+    predictor.predict("A dog runs.", "An animal moves.")["probabilities"]["entailment"]
+    ```
+
     Registered as a `Predictor` with name "srl_esim".
     """
 

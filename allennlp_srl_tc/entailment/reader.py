@@ -55,6 +55,10 @@ class SrlSnliReader(TaggingReader):
     Instances have the fields `premise`, `hypothesis` and `label`. Besides those below, it takes
     the options of `TaggingReader`.
 
+    ```jsonnet
+    dataset_reader: { type: 'srl_snli', labels: ['yes', 'no'] }
+    ```
+
     Registered as a `DatasetReader` with name "srl_snli".
 
     # Parameters

@@ -46,6 +46,11 @@ class EventExtractor(FromParams):
 
     A trained archive carries a copy of every file named here.
 
+    ```python
+    [[event]] = EventExtractor().events(["Ida left the party."])
+    event.frame, event.subject.head  # leave.11, ida
+    ```
+
     # Parameters
 
     labeler, device : As in `Labeler.load`.

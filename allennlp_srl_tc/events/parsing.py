@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from allennlp_srl_tc.events.phrases import Sentence
 from allennlp_srl_tc.layers.spacy_model import ENTITIES, PARTS_OF_SPEECH, annotate
-from srl_tc.documents.sentences import sentences_in
+from srl_tc.documents.splitting import sentences_in
 from srl_tc.frames.frame import Frame
 from srl_tc.jobs.streams import chunks, one_ahead
 from srl_tc.text.words import Offsets, check_text, plain

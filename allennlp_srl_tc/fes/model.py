@@ -44,6 +44,10 @@ class FesLm(FixedVocabularyModel):
 
     Its defaults are the paper's. It models words too if its reader gives events any.
 
+    ```jsonnet
+    (import 'training_configs/fes/paper.jsonnet') { aspects:: ['frames', 'sentiment'] }
+    ```
+
     Registered as a `Model` with name "fes_lm".
 
     # Parameters

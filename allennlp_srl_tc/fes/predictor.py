@@ -32,6 +32,10 @@ class FesLmPredictor(InstancePredictor):
     With `sample`, also that many events drawn one after another as `continuation` (by `seed`).
     With `endings`, also their `scores`, their `ending_events` and the `answer`, counted from 0.
 
+    ```python
+    predictor.predict("Ida lost her key.", ["She found it.", "She sang."])["answer"]
+    ```
+
     Registered as a `Predictor` with name "fes_lm".
     """
 

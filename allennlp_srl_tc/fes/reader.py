@@ -32,6 +32,10 @@ class FesReader(DatasetReader):
 
     An instance is a document, in the field `sequences`. One with no events is left out.
 
+    ```jsonnet
+    dataset_reader: { type: 'fes', extractor: { pronoun_rule: false } }
+    ```
+
     Registered as a `DatasetReader` with name "fes".
 
     # Parameters
@@ -143,6 +147,10 @@ class StoryClozeReader(FesReader):
     """As `fes`, but every document must have endings.
 
     It reads the official CSV, or JSON Lines with `text`, `endings` and `answer` (from 0).
+
+    ```jsonnet
+    validation_dataset_reader: { type: 'story_cloze' }
+    ```
 
     Registered as a `DatasetReader` with name "story_cloze".
     """

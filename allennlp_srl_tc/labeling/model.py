@@ -39,6 +39,10 @@ _MEANING_WEIGHT = 0.15
 class SrlLabeler(FixedVocabularyModel):
     """Finds predicates, their senses and their arguments with one pass of its transformer.
 
+    ```jsonnet
+    (import 'training_configs/srl/small.jsonnet') { model+: { min_confidence: 0.3 } }
+    ```
+
     Registered as a `Model` with name "srl_labeler".
 
     # Parameters

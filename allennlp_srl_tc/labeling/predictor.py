@@ -23,6 +23,10 @@ from srl_tc.labeler.labeler import Labeler
 class SrlLabelerPredictor(RecordPredictor):
     """Gives the records of `srl-label`, through the methods of AllenNLP's SRL predictor.
 
+    ```python
+    Predictor.from_path("ready://fast").predict("Ida sang.")["verbs"][0]["sense"]  # sing.01
+    ```
+
     Registered as a `Predictor` with name "srl_labeler".
     """
 

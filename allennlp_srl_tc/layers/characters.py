@@ -30,6 +30,10 @@ _spellings = Memo(_spelling)
 class WordBytesIndexer(TokenIndexer):
     """Spells each word in UTF-8; one of over 16 bytes by its first and last 8.
 
+    ```jsonnet
+    token_indexers: { characters: { type: 'word_bytes' } }
+    ```
+
     Registered as a `TokenIndexer` with name "word_bytes".
     """
 
@@ -57,6 +61,10 @@ class WordBytesIndexer(TokenIndexer):
 @TokenEmbedder.register("word_bytes")
 class WordBytesEncoder(TokenEmbedder):
     """As AllenNLP's `character_encoding`, but each distinct word of a batch is encoded once.
+
+    ```jsonnet
+    { type: 'word_bytes', encoder: { type: 'cnn', embedding_dim: 16, num_filters: 50 } }
+    ```
 
     Registered as a `TokenEmbedder` with name "word_bytes".
     """

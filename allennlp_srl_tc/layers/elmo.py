@@ -16,6 +16,10 @@ class ElmoWords(TokenEmbedder):
     The stock embedder keeps its LSTMs' state from one batch to the next, so that an answer depends
     on what was asked before. This one starts afresh.
 
+    ```jsonnet
+    elmo: { type: 'elmo_words', options_file: 'options.json', weight_file: 'weights.hdf5' }
+    ```
+
     Registered as a `TokenEmbedder` with name "elmo_words".
 
     # Parameters

@@ -12,6 +12,10 @@ from allennlp_srl_tc.compatibility.versions import OLD_TORCH
 class FusedAdamW(Optimizer, torch.optim.AdamW):
     """AdamW in one pass over each weight. With the default `weight_decay` it is Adam.
 
+    ```jsonnet
+    optimizer: { type: 'fused_adamw', lr: 0.001 }
+    ```
+
     Registered as an `Optimizer` with name "fused_adamw".
     """
 

@@ -16,6 +16,10 @@ from srl_tc.labeler.wordpieces import WordPieces
 class WordPieceIndexer(TokenIndexer):
     """Splits each word into a transformer's pieces. The archive carries the tokenizer.
 
+    ```jsonnet
+    tokens: { type: 'transformer_words', model_name: 'bert-base-uncased' }
+    ```
+
     Registered as a `TokenIndexer` with name "transformer_words".
 
     # Parameters

@@ -69,6 +69,10 @@ class _Padded(PytorchSeq2SeqWrapper):
 class PaddedLstm(_Padded, LstmSeq2SeqEncoder):
     """AllenNLP's `lstm`, with the same options, weights and results.
 
+    ```jsonnet
+    encoder: { type: 'padded_lstm', input_size: 55, hidden_size: 100, bidirectional: true }
+    ```
+
     Registered as a `Seq2SeqEncoder` with name "padded_lstm".
     """
 
@@ -76,6 +80,10 @@ class PaddedLstm(_Padded, LstmSeq2SeqEncoder):
 @Seq2SeqEncoder.register("padded_gru")
 class PaddedGru(_Padded, GruSeq2SeqEncoder):
     """AllenNLP's `gru`, with the same options, weights and results.
+
+    ```jsonnet
+    encoder: { type: 'padded_gru', input_size: 55, hidden_size: 90, bidirectional: true }
+    ```
 
     Registered as a `Seq2SeqEncoder` with name "padded_gru".
     """

@@ -15,6 +15,10 @@ class JointBucketSampler(BucketBatchSampler):
     There, noise is added to the first length, so that it never ties and the others never decide.
     Here only the last gets noise.
 
+    ```jsonnet
+    { type: 'joint_bucket', batch_size: 32, sorting_keys: ['premise', 'hypothesis'] }
+    ```
+
     Registered as a `BatchSampler` with name "joint_bucket".
     """
 

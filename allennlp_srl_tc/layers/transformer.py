@@ -38,6 +38,10 @@ class TransformerWords(PairEmbedder):
 
     The archive carries the transformer, so it loads without a network. A model can have one.
 
+    ```jsonnet
+    tokens: { type: 'transformer_words', pretrained_file: 'bert-base-uncased' }
+    ```
+
     Registered as a `TokenEmbedder` with name "transformer_words".
 
     # Parameters

@@ -12,6 +12,10 @@ from allennlp.modules.token_embedders.embedding import EmbeddingsTextFile
 class FixedVectors(Embedding):
     """AllenNLP's `embedding`, frozen, with the `first_words` of its file added to the vocabulary.
 
+    ```jsonnet
+    tokens: { type: 'fixed_vectors', embedding_dim: 50, pretrained_file: 'glove.txt' }
+    ```
+
     Registered as a `TokenEmbedder` with name "fixed_vectors".
     """
 

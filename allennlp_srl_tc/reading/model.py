@@ -28,6 +28,10 @@ class SrlBidaf(Model):
 
     It answers with the empty string only if its training data had unanswerable questions.
 
+    ```jsonnet
+    (import 'training_configs/squad/bidaf_small.jsonnet') { hidden:: 64 }
+    ```
+
     Registered as a `Model` with name "srl_bidaf".
 
     # Parameters

@@ -19,6 +19,10 @@ from srl_tc.jobs.streams import chunks
 class SrlBidafPredictor(TaggedPredictor, ReadingComprehensionPredictor):
     """Gives `best_span_str`, its `best_span_offsets` and probability, and the question's `id`.
 
+    ```python
+    predictor.predict("Who sold it?", "Ida sold the boat.")["best_span_str"]  # Ida
+    ```
+
     Registered as a `Predictor` with name "srl_bidaf".
     """
 
@@ -45,6 +49,10 @@ class SrlBidafPredictor(TaggedPredictor, ReadingComprehensionPredictor):
 @Predictor.register("squad_official")
 class OfficialSquadPredictor(SrlBidafPredictor):
     """Answers a whole SQuAD file with one object, `{id: answer}`, as the official scripts read it.
+
+    ```sh
+    srl-tc predict model.tar.gz dev-v1.1.json --predictor squad_official
+    ```
 
     Registered as a `Predictor` with name "squad_official".
     """

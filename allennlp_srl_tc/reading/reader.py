@@ -32,6 +32,10 @@ class SrlSquadReader(TaggingReader):
     word as `span_start` and `span_end` (-1 if it has none). A faulty question is logged with its
     id, counted in `skipped` and left out. The reader also takes the options of `TaggingReader`.
 
+    ```jsonnet
+    dataset_reader: { type: 'srl_squad', max_frames: 3 }
+    ```
+
     Registered as a `DatasetReader` with name "srl_squad".
 
     # Parameters

@@ -53,6 +53,10 @@ class SrlTagIndexer(TokenIndexer):
 
     The vocabulary gets all of the labeler's tags, not only those in the training data.
 
+    ```jsonnet
+    token_indexers: { tokens: { type: 'single_id' }, srl: { type: 'srl_tags' } }
+    ```
+
     Registered as a `TokenIndexer` with name "srl_tags".
     """
 

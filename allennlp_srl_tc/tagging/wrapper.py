@@ -17,6 +17,10 @@ class SrlTaggedReader(TaggingReader):
 
     The base reader tokenizes and shards, and its `token_indexers` should include `srl_tags`.
 
+    ```jsonnet
+    dataset_reader: { type: 'srl_tagged', base_reader: { type: 'text_classification_json' } }
+    ```
+
     Registered as a `DatasetReader` with name "srl_tagged".
     """
 

@@ -17,7 +17,7 @@ from srl_tc.commands.common import (
     reader_of,
     with_progress,
 )
-from srl_tc.documents.sentences import requests_of_entry
+from srl_tc.documents.splitting import requests_of_entry
 from srl_tc.files.paths import STANDARD_INPUT, each_path, files_within, local_path
 from srl_tc.files.storage import digest, text_digest
 from srl_tc.frames.records import LONG_RECORD_WORDS
@@ -76,15 +76,15 @@ class _Worker:
         serialization_dir: str | None,
     ) -> None:
         archive, *others = options
-        if archive and serialization_dir:
+        if serialization_dir:
             loading = plugin_module("labeling.loading", "Sending a labeler to a cluster")
             archive = loading.carry_labeler(archive, serialization_dir)
         self.labeler = Labeler.load(archive, *others)
         self._kinds, self._as_rows = kinds, as_rows
 
     def __call__(self, requests: Iterable[Request]) -> Iterator[Any]:
-        for reading in self.labeler.readings(requests, self._kinds):
-            yield from rows_of(reading) if self._as_rows else reading.json_pieces()
+        for analysis in self.labeler.analyses(requests, self._kinds):
+            yield from rows_of(analysis) if self._as_rows else analysis.json_pieces()
 
 
 def _job_name(args: argparse.Namespace, labeler: Labeler) -> str:

@@ -19,7 +19,7 @@ from srl_tc.commands.common import (
     with_progress,
 )
 from srl_tc.documents.entries import OBJECT, Entry
-from srl_tc.documents.sentences import requests_of_document, requests_of_entry
+from srl_tc.documents.splitting import requests_of_document, requests_of_entry
 from srl_tc.frames.records import Record
 from srl_tc.frames.requests import Request
 from srl_tc.jobs.streams import chunks

@@ -25,6 +25,8 @@ _OPENS_CLAUSE = re.compile(r"r*[szwbit]*[rq]*")
 _AFTER_NOUN = re.compile(r"(?<=[nN])c+$|(?<=[nNc])h[^nN]$")
 # As in "the way she sang" and "the day he left".
 _ROLES_OF_NOUNS = ("ARGM-MNR", "ARGM-LOC", "ARGM-CAU", "ARGM-TMP")
+# No argument is farther from its verb than the words that the network reads at once.
+_REACH = 200
 
 
 class Heads:
@@ -57,9 +59,10 @@ class Heads:
         first = self._verbs[verb].spans[0][1]
         around = [
             (end - start, start, end)
-            for frame in self._verbs.values()
-            for _, start, end in frame.spans
-            if start <= first and verb < end and frame.predicate != verb
+            for other in range(max(verb - _REACH, 0), min(verb + _REACH, len(self.words)))
+            if other in self._verbs and other != verb
+            for _, start, end in self._verbs[other].spans
+            if start <= first and verb < end
         ]
         return bool(around) and not self.is_clause(*min(around)[1:])
 

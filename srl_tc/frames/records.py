@@ -16,7 +16,7 @@ Record = dict[str, Any]
 LONG_RECORD_WORDS = 2000
 
 
-class Reading:
+class Analysis:
     """A request with its frames, and what follows from them: heads, negation and meanings.
 
     # Parameters

@@ -12,7 +12,7 @@ from srl_tc.files.outputs import json_line
 from srl_tc.frames.frame import PREDICATE_ROLES
 from srl_tc.frames.grammar import is_passive, subject_and_object, with_light_noun
 from srl_tc.frames.meanings import NO_MEANING
-from srl_tc.frames.records import Reading, Record, beside
+from srl_tc.frames.records import Analysis, Record, beside
 
 _ROLE_COLUMNS = (
     "ARG0 ARG1 ARG2 ARG3 ARG4 ARGM-TMP ARGM-LOC ARGM-MNR ARGM-CAU ARGM-PRP ARGM-MOD".split()
@@ -31,9 +31,9 @@ _OTHER_FIELDS = "other_fields"
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 
 
-def rows_of(reading: Reading) -> Iterator[Record]:
+def rows_of(analysis: Analysis) -> Iterator[Record]:
     """Each has all of `ROW_COLUMNS`, with `None` for a missing role, then the input's fields."""
-    request, given = reading.request, reading.request.given
+    request, given = analysis.request, analysis.request.given
     fields = {key: value for key, value in given.items() if key not in _SHOWN}
 
     def text(first: int, after: int) -> str:
@@ -41,26 +41,26 @@ def rows_of(reading: Reading) -> Iterator[Record]:
 
     sentences = [text(*sentence) for sentence in request.sentences]
     starts = [start for start, _ in request.sentences]
-    for frame in reading.listed:
+    for frame in analysis.listed:
         number = bisect_right(starts, frame.predicate) - 1
         row: Record = dict.fromkeys(ROW_COLUMNS)
         row.update(
             document=given.get("id", request.name),
             sentence_index=given.get("sentence_index", number) if len(starts) == 1 else number,
             sentence=sentences[number],
-            predicate=reading.predicate_of(frame),
+            predicate=analysis.predicate_of(frame),
             kind=frame.kind,
             sense=frame.sense,
-            meaning=reading.meanings.get(frame.sense or "", NO_MEANING)[0],
-            negated=frame.predicate in reading.negated,
+            meaning=analysis.meanings.get(frame.sense or "", NO_MEANING)[0],
+            negated=frame.predicate in analysis.negated,
             confidence=frame.confidence,
         )
-        spans = with_light_noun(frame, reading.frames)
-        pair = subject_and_object(spans, frame.predicate, is_passive(frame, reading.heads))
+        spans = with_light_noun(frame, analysis.frames)
+        pair = subject_and_object(spans, frame.predicate, is_passive(frame, analysis.heads))
         for name, span in zip(("subject", "object"), pair, strict=True):
             if span is not None:
                 row[name] = text(*span[1:])
-                row[f"{name}_head"] = request.words[reading.heads.of(*span[1:])]
+                row[f"{name}_head"] = request.words[analysis.heads.of(*span[1:])]
         for role, first, after in frame.spans:
             if role not in PREDICATE_ROLES:
                 column, cell = role.removeprefix("C-"), text(first, after)

@@ -2,7 +2,7 @@
 
 import tempfile
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -42,23 +42,26 @@ class Job:
         files = {f.relative_to(folder): f.read_bytes() for f in folder.rglob("*") if f.is_file()}
         # Inside a list, Ray leaves the reference unfetched until a worker asks.
         setup = (uuid.uuid4().hex, self._build, [ray.put(files)])
-        on_gpus = self._device.lower() not in ("cpu", "-1") and "GPU" in ray.cluster_resources()
-        # One core cannot keep a GPU fed, so each GPU gets its share of the smallest machine's.
-        machines = [node["Resources"] for node in ray.nodes() if node["Resources"].get("GPU")]
-        shares = [max(1, int(own.get("CPU", 1) // own["GPU"])) for own in machines if on_gpus]
-        cores = min(shares, default=1)
-        needs = {"num_gpus": int(on_gpus), "num_cpus": cores}
+        needs = needs_of_a_task([node["Resources"] for node in ray.nodes()], self._device)
         task = ray.remote(**needs, max_calls=0, max_retries=_RETRIES)(_run_task)
         results = in_order(
             lambda group: task.remote(*setup, group),
             ray.get,
             groups,
-            lambda: _TASKS_PER_CORE * ray.cluster_resources().get("CPU", 1) / cores,
+            lambda: _TASKS_PER_CORE * ray.cluster_resources().get("CPU", 1) / needs["num_cpus"],
         )
         for _, (found, error) in results:
             yield from found
             if error is not None:
                 raise error
+
+
+def needs_of_a_task(machines: Sequence[Mapping[str, float]], device: str) -> dict[str, int]:
+    """One core cannot keep a GPU fed, so each GPU gets its share of the smallest machine's."""
+    shares = [int(own.get("CPU", 1) // own["GPU"]) for own in machines if own.get("GPU")]
+    if not shares or device.lower() in ("cpu", "-1"):
+        return {"num_gpus": 0, "num_cpus": 1}
+    return {"num_gpus": 1, "num_cpus": max(1, min(shares))}
 
 
 def _connect(address: str | None) -> Any:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from srl_tc.documents.sentences import is_document, read_documents, requests_of_document
+from srl_tc.documents.splitting import is_document, read_documents, requests_of_document
 from srl_tc.files.errors import InputError, error_at
 from srl_tc.files.paths import PathLike
 from srl_tc.frames.frame import Frame, check_kinds
-from srl_tc.frames.records import Reading, Record
+from srl_tc.frames.records import Analysis, Record
 from srl_tc.frames.requests import Request, to_request
 from srl_tc.frames.rows import rows_of
 from srl_tc.jobs.streams import chunks, one_ahead, paused_collector, without_collector
@@ -83,17 +83,17 @@ class Labeler:
         self, texts: Iterable[Text] | Path, kinds: Iterable[str] | None = None
     ) -> Iterator[Record]:
         """As `label`, but lazily and in constant memory."""
-        return map(Reading.record, self.readings(texts, kinds))
+        return map(Analysis.record, self.analyses(texts, kinds))
 
     def rows(
         self, texts: Iterable[Text] | Path, kinds: Iterable[str] | None = None
     ) -> list[Record]:
         """A flat dict for each frame, with its subject and object, as `pandas.DataFrame` takes."""
-        return [row for each in self.readings(texts, kinds) for row in rows_of(each)]
+        return [row for each in self.analyses(texts, kinds) for row in rows_of(each)]
 
-    def readings(
+    def analyses(
         self, texts: Iterable[Text] | Path, kinds: Iterable[str] | None = None
-    ) -> Iterator[Reading]:
+    ) -> Iterator[Analysis]:
         """What records and rows are made from, lazily."""
         if isinstance(texts, str | Mapping):
             raise TypeError(
@@ -105,7 +105,7 @@ class Labeler:
         self.engine.choose_device()
         for batch, results in one_ahead(self.frames, without_collector(batches)):
             for request, frames in zip(batch, results, strict=True):
-                yield Reading(request, frames, self.engine.meanings, chosen)
+                yield Analysis(request, frames, self.engine.meanings, chosen)
 
     @paused_collector()
     def frames(self, texts: Sequence[Request | Query]) -> list[list[Frame]]:

@@ -6,9 +6,9 @@ import textwrap
 import pytest
 
 from srl_tc import InputError, read_documents
-from srl_tc.documents.sentences import requests_of_document
+from srl_tc.documents.splitting import requests_of_document
 from srl_tc.documents.wrapping import first_wrapped_line
-from srl_tc.frames.records import Reading
+from srl_tc.frames.records import Analysis
 from tests import FIXTURES, read_json_lines, write_json_lines
 
 ARTICLE = "Mill sold\n\nIda sold the old mill to a\nneighbour. Leo did not sign."
@@ -129,8 +129,8 @@ def test_a_long_record_is_written_in_pieces_and_points_to_documents(
     write_json_lines(tmp_path / "in.jsonl", [{"sentence": text, "verbs": 1}])
     assert label("in.jsonl") == labeler.label([{"sentence": text, "verbs": 1}])
     assert "--format document" in caplog.text
-    [reading] = labeler.readings([text])
-    assert max(map(len, reading.json_pieces())) < (tmp_path / "out.jsonl").stat().st_size / 50
+    [analysis] = labeler.analyses([text])
+    assert max(map(len, analysis.json_pieces())) < (tmp_path / "out.jsonl").stat().st_size / 50
 
 
 def test_a_document_may_be_far_longer_than_a_record_and_need_no_punctuation():
@@ -142,15 +142,15 @@ def test_a_stopped_job_goes_on_within_a_document(
     label, folder, tmp_path, labeled_sentences, monkeypatch
 ):
     expected = label(folder)
-    pieces = Reading.json_pieces
+    pieces = Analysis.json_pieces
 
-    def fail_at_the_last(reading):
-        if reading.request.words[0] == "Leo":
+    def fail_at_the_last(analysis):
+        if analysis.request.words[0] == "Leo":
             raise OSError("disk full")
-        return pieces(reading)
+        return pieces(analysis)
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match="disk full"):
-        patch.setattr(Reading, "json_pieces", fail_at_the_last)
+        patch.setattr(Analysis, "json_pieces", fail_at_the_last)
         label(folder)
     labeled_sentences.clear()
     assert label(folder) == expected and [words[0] for words in labeled_sentences] == ["Leo"]

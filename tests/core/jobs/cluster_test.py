@@ -71,3 +71,16 @@ def test_workers_get_the_labeler_from_the_driver_and_stop_at_a_bad_line(
             run("srl-label", "in.txt", "--labeler=own.tar.gz", "--output-file", output, *options)
     assert len(read_json_lines(Path("ray"))) == 300
     assert Path("ray").read_bytes() == Path("alone").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "machines, device, expected",
+    [
+        ([{"CPU": 16, "GPU": 2}, {"CPU": 12, "GPU": 2}, {"CPU": 2}], "auto", (1, 6)),
+        ([{"CPU": 16, "GPU": 2}], "CPU", (0, 1)),
+        ([{"CPU": 16}], "auto", (0, 1)),
+    ],
+)
+def test_a_gpu_gets_its_share_of_the_cores(machines, device, expected):
+    needs = cluster.needs_of_a_task(machines, device)
+    assert (needs["num_gpus"], needs["num_cpus"]) == expected
