@@ -20,6 +20,7 @@ from srl_tc.labeler.hardware import AUTO, CPU
 _INPUTS = "inputs archive labeler semlink opinion_lexicon mpqa_lexicon coreference".split()
 # Below this, the CPU has finished before CUDA would have started.
 _BYTES_WORTH_A_GPU = 200_000
+_OBJECTS_PER_COLLECTION = 500_000
 
 
 class PlainCommand:
@@ -44,7 +45,9 @@ class PlainCommand:
 
     def _run_plainly(self, name: str, args: argparse.Namespace) -> None:
         logging.getLogger("allennlp").setLevel(logging.WARNING)
-        gc.freeze()  # The collector would scan all that was imported again and again.
+        # The collector would scan all that was imported, and each batch, again and again.
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         try:
             self.run(args)
         except BrokenPipeError:

@@ -18,11 +18,14 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def json_line(record: Any) -> str:
+    return on_one_line(_encode(record)) + "\n"
+
+
+def on_one_line(text: str) -> str:
     """Escapes the characters that JSON allows in strings but `str.splitlines` breaks at."""
-    text = _encode(record)
     for mark in "" if text.isascii() else "\x85\u2028\u2029":
         text = text.replace(mark, f"\\u{ord(mark):04x}")
-    return text + "\n"
+    return text
 
 
 class Output:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from srl_tc.files.errors import InputError
+from srl_tc.jobs.memo import Memo
 
 # A role, its first word, and the word after its last.
 Span = tuple[str, int, int]
@@ -15,6 +16,8 @@ AUXILIARY_SENSES = frozenset(["be.03", "do.01", "get.24", "have.01"])
 CORE_ROLES = frozenset(f"ARG{number}" for number in range(10))
 PREDICATE_ROLE = "V"
 PREDICATE_ROLES = (PREDICATE_ROLE, "C-V")
+
+_TAGS_OF_ROLES: Memo[str, tuple[str, str]] = Memo(lambda role: (f"B-{role}", f"I-{role}"))
 
 
 class Frame(NamedTuple):
@@ -78,8 +81,9 @@ def bio_tags(roles: Iterable[str]) -> list[str]:
 def spans_to_tags(spans: Iterable[Span], length: int) -> list[str]:
     tags = ["O"] * length
     for role, start, end in spans:
-        tags[start:end] = ["I-" + role] * (end - start)
-        tags[start] = "B-" + role
+        tags[start], inside = _TAGS_OF_ROLES[role]
+        if end - start > 1:
+            tags[start + 1 : end] = [inside] * (end - start - 1)
     return tags
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from srl_tc.files.outputs import json_line
+import orjson
+
+from srl_tc.files.outputs import json_line, on_one_line
 from srl_tc.frames.frame import PREDICATE_ROLES, VERB, Frame, choose_spans, spans_to_tags
 from srl_tc.frames.grammar import lend_subjects, negated_predicates
 from srl_tc.frames.heads import Heads
@@ -40,27 +42,33 @@ class Analysis:
         if kinds and request.predicates is None:
             self.listed = [frame for frame in self.frames if frame.kind in kinds]
 
-    def record(self, verbs: list[Record] | None = None) -> Record:
-        """`verbs` stand in for those that `describe` would give."""
-        request = self.request
-        chosen = choose_spans(self.listed, request.sentences, self._competing)
-        record = {
-            "words": list(request.words),
-            "offsets": list(map(list, request.offsets)),
-            "tags": spans_to_tags(chosen, len(request.words)),
-            "verbs": [*map(self.describe, self.listed)] if verbs is None else verbs,
-        }
-        return beside(request.given, record) if request.given else record
+    def record(self) -> Record:
+        own = self._text_record() | {"verbs": [*map(self.describe, self.listed)]}
+        return beside(self.request.given, own) if self.request.given else own
 
     def json_pieces(self) -> Iterator[str]:
         """One line in all. A long text's comes a frame at a time, since it grows quadratically."""
+        own = self._text_record() | {"verbs": []}
+        passed = {k: v for k, v in beside(self.request.given, own).items() if k not in own}
+        # The user's values may be beyond orjson, as huge numbers and broken characters are.
+        opening = json_line(passed).removesuffix("}\n") + "," if passed else "{"
         if len(self.request.words) <= LONG_RECORD_WORDS:
-            yield json_line(self.record())
+            own["verbs"] = [*map(self.describe, self.listed)]
+            yield f"{opening}{_to_json(own)[1:]}\n"
             return
-        yield json_line(self.record(verbs=[])).removesuffix("]}\n")
+        yield opening + _to_json(own)[1:].removesuffix("]}")
         for number, frame in enumerate(self.listed):
-            yield (", " if number else "") + json_line(self.describe(frame))[:-1]
+            yield ("," if number else "") + _to_json(self.describe(frame))
         yield "]}\n"
+
+    def _text_record(self) -> Record:
+        request = self.request
+        chosen = choose_spans(self.listed, request.sentences, self._competing)
+        return {
+            "words": list(request.words),
+            "offsets": list(map(list, request.offsets)),
+            "tags": spans_to_tags(chosen, len(request.words)),
+        }
 
     def describe(self, frame: Frame) -> Record:
         text, words, offsets, _, _, _, base, _ = self.request
@@ -77,7 +85,7 @@ class Analysis:
                         "role": role,
                         "meaning": numbered.get(role) or role_meaning(role, numbered),
                         "text": text[start - base : end - base],
-                        "head": words[self.heads.of(first, after)],
+                        "head": words[first if after - first == 1 else self.heads.of(first, after)],
                         "start": start,
                         "end": end,
                         "confidence": confidence,
@@ -104,6 +112,11 @@ class Analysis:
             return words[first]
         after = next((end for _, start, end in frame.spans if start == first), first)
         return "".join(words[first : first + dict(hyphenated_runs(words[first:after])).get(0, 1)])
+
+
+def _to_json(record: Record) -> str:
+    """With Python's own encoder, this would be a fifth of all work outside the network."""
+    return on_one_line(orjson.dumps(record).decode())
 
 
 def beside(given: Mapping[str, Any], own: Record) -> Record:

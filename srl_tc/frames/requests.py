@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from srl_tc.files.errors import InputError
 from srl_tc.text.fields import whole_number
 from srl_tc.text.sentences import split_sentences
-from srl_tc.text.words import Offsets, paragraph_starts, split_words
+from srl_tc.text.words import Offsets, check_text, paragraph_starts, split_words
 
 # Each predicate has a tag for each word of the text, so a record grows with the square of it.
 MAX_RECORD_WORDS = 20_000
@@ -58,6 +58,7 @@ def to_request(item: Any, name: Any = None) -> Request:
     else:
         words = list_of_strings(tokens, "'tokens' to be")
         text = " ".join(words) if text is None else text
+        check_text(text)
         offsets = _find_tokens(text, words)
     if len(words) > MAX_RECORD_WORDS:
         raise InputError(

@@ -177,20 +177,23 @@ def best_paths(scores: numpy.ndarray, likeliest: numpy.ndarray | None = None) ->
 
 def _viterbi(scores: numpy.ndarray, roles: int) -> numpy.ndarray:
     """`O` and `B-x` follow anything and `I-x` follows two tags, so a step is linear in the tags."""
-    begin, inside = slice(1, roles + 1), slice(roles + 1, None)
     # As (words, tags, rows), each step works on long runs of memory.
     best = scores.transpose(1, 2, 0).copy()
-    best[0, inside] = -numpy.inf
-    for before, now in itertools.pairwise(best):
-        now[: roles + 1] += before.max(axis=0)
-        now[inside] += numpy.maximum(before[begin], before[inside])
+    free, begin, inside = best[:, : roles + 1], best[:, 1 : roles + 1], best[:, roles + 1 :]
+    inside[0] = -numpy.inf
+    for before, begun, continued, now_free, now_inside in zip(
+        best, begin, inside, free[1:], inside[1:], strict=False
+    ):
+        now_free += numpy.maximum.reduce(before)
+        now_inside += numpy.maximum(begun, continued)
 
-    rows = numpy.arange(len(scores))
+    # For each tag of the next word, the best tag of this one.
     paths = best.argmax(axis=1)
+    sources = numpy.empty(best.shape, numpy.int16)
+    sources[:, : roles + 1] = paths[:, None]
+    begins = numpy.arange(1, roles + 1, dtype=numpy.int16)[:, None]
+    sources[:, roles + 1 :] = begins + numpy.int16(roles) * (inside > begin)
+    rows = numpy.arange(len(scores))
     for position in range(len(best) - 2, -1, -1):
-        after, totals = paths[position + 1], best[position]
-        continued = numpy.where(
-            totals[after, rows] > totals[after - roles, rows], after, after - roles
-        )
-        paths[position] = numpy.where(after > roles, continued, paths[position])
+        paths[position] = sources[position, paths[position + 1], rows]
     return paths.T

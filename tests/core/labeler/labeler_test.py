@@ -148,6 +148,7 @@ def test_the_callers_keys_are_kept_even_where_they_collide(labeler):
         ({"tokens": ["a", "b"], "predicates": [-1]}, "index -1 is out of range"),
         ({"tokens": ["a", "b"], "predicates": ["2.0"]}, "index 2 is out of range"),
         ({"tokens": ["a", "b"], "predicates": [True]}, "to be a whole number"),
+        (["a", "\ud83d"], "half of a surrogate pair"),
         ({"tokens": "a b"}, "'tokens' to be a list of strings"),
         ({"body": "a"}, "missing field 'text'"),
         ({"sentence": 3}, "'sentence' to be a string"),
