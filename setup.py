@@ -61,7 +61,7 @@ setup(
     ],
     package_dir={"allennlp_srl_tc.training_configs": "training_configs"},
     package_data={
-        "srl_tc": ["py.typed", "text/*.json", "viewing/*.html"],
+        "srl_tc": ["py.typed", "text/english_rules.*", "viewing/*.html"],
         "allennlp_srl_tc": [
             "py.typed",
             "labeling/bundled/*",

@@ -23,6 +23,10 @@ COLUMNS += ("input_sentence_1", "input_sentence_2", "sentence_1", "sentence_2")
 def text_of(record: Mapping[str, Any]) -> str:
     """The `text`, or the `sentences` with a blank line after each, so that none run together."""
     given = field(record, TEXT_KEYS)
+    if not isinstance(given, str | list):
+        raise InputError(
+            f"expected the text to be a string or a list of strings, got {given!r:.40}"
+        )
     return PARAGRAPH_BREAK.join(
         list_of_texts([given] if isinstance(given, str) else given, "the text")
     )
@@ -76,15 +80,17 @@ def texts_of(
     if text_columns:
         texts: dict[str | None, Any] = {c: field(record, (column_name(c),)) for c in text_columns}
         for column, text in texts.items():
-            if not isinstance(text, str):
+            if not isinstance(text, str | None):
                 raise InputError(f"expected {column!r} to be a string, got {text!r:.40}")
         used = {"id", *map(column_name, text_columns)}
+        texts = {column: text or "" for column, text in texts.items()}
         return texts, id_of(record) | {
             k: v for k, v in record.items() if column_name(k) not in used
         }
     try:
         record = with_standard_keys(record)
-        text = text_of(record)
+        # pandas writes an empty cell as null.
+        text = "" if field(record, TEXT_KEYS) is None else text_of(record)
     except MissingFieldError as error:
         raise InputError(f"{error}; name the texts with --text-column") from None
     return {None: text}, {key: record[key] for key in record if not _is_text_key(key, record)}

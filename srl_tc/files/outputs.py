@@ -14,7 +14,7 @@ from srl_tc.files.errors import error_at
 from srl_tc.files.models import CONFIG_NAME
 from srl_tc.files.paths import READY_MODELS, STANDARD_INPUT, PathLike, files_within, unfinished_mark
 
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 def json_line(record: Any) -> str:
