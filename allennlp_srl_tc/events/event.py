@@ -1,6 +1,7 @@
 """Events, the paper's notation for them, and the lines of an annotated corpus."""
 
 import operator
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -8,12 +9,14 @@ from typing import Any, NamedTuple
 from allennlp.common.util import JsonDict
 
 from srl_tc.files.errors import InputError
+from srl_tc.frames.meanings import Meanings
 
 FORMAT_VERSION = 1
 ENTITY_TYPES = ("PER", "LOC", "ORG", "MISC", "ARG")
 POSITIVE, NEUTRAL, NEGATIVE = SENTIMENTS = ("POS", "NEU", "NEG")
 NEGATION = "(not)"
 MARKER_PREFIX = "dis:"
+_PART = re.compile(r"(\(not\))?(\w+)\.(\w+)((?:\[[^]]*\])*)")
 
 
 class Entity(NamedTuple):
@@ -133,3 +136,14 @@ def _strings(values: Any) -> tuple[str, ...]:
     if not isinstance(values, list):
         raise TypeError(f"expected a list, got {values!r:.40}")
     return tuple(map(sys.intern, values))  # A corpus repeats few strings very often.
+
+
+def meaning_of(frame: str, meanings: Meanings) -> str | None:
+    """What the frame files say of each verb in a name such as `(not)want.01-give.08[up]`."""
+    found = []
+    for negation, stem, number, additions in _PART.findall(frame):
+        words = re.findall(r"\w+", additions)
+        rolesets = ("_".join([stem, *words[:count]]) for count in range(len(words), -1, -1))
+        known = [meanings[name][0] for own in rolesets if (name := f"{own}.{number}") in meanings]
+        found += [f"{'not ' if negation else ''}{meaning}" for meaning in known[:1]]
+    return " + ".join(found) or None

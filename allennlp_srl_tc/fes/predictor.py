@@ -10,7 +10,7 @@ from allennlp.data import Instance
 from allennlp.predictors import Predictor
 from overrides import overrides
 
-from allennlp_srl_tc.events.event import Event
+from allennlp_srl_tc.events.event import Event, meaning_of
 from allennlp_srl_tc.events.stories import to_document
 from allennlp_srl_tc.fes.endings import credit
 from allennlp_srl_tc.fes.indexing import UNKNOWN_FRAME, Sequences, index_events
@@ -19,6 +19,7 @@ from allennlp_srl_tc.fes.reader import FesReader
 from allennlp_srl_tc.layers.prediction import InstancePredictor
 from srl_tc.documents.columns import COLUMNS, with_standard_keys
 from srl_tc.files.errors import InputError
+from srl_tc.files.storage import text_digest
 from srl_tc.files.tables import read_records
 
 # Each option's default and its limit.
@@ -27,7 +28,7 @@ _OPTIONS = {"top": (5, 10_000), "sample": (0, 1_000), "seed": (0, 2**63 - 1)}
 
 @Predictor.register("fes_lm")
 class FesLmPredictor(InstancePredictor):
-    """For a `text`, gives its `events` and the `top` likeliest `next` ones.
+    """For a `text`, gives its `events` and the `top` likeliest `next` ones and `next_frames`.
 
     With `sample`, also that many events drawn one after another as `continuation` (by `seed`).
     With `endings`, also their `scores`, their `ending_events` and the `answer`, counted from 0.
@@ -85,10 +86,12 @@ class FesLmPredictor(InstancePredictor):
         scores = iter(self._model.endings(self._model.network, stories) if stories else ())
         answers = []
         for field, chosen in zip(fields, options, strict=True):
-            answer: JsonDict = {
-                "events": [event.to_json() for event in field.events],
-                "next": self._likeliest(field.events, chosen["top"]),
-            }
+            events = [event.to_json() for event in field.events]
+            answer: JsonDict = {"events": events, "next": [], "next_frames": []}
+            if chosen["top"]:
+                table = self._table(field.events)
+                answer["next"] = self._likeliest(table, chosen["top"])
+                answer["next_frames"] = self._likeliest_frames(table, chosen["top"])
             if chosen["sample"]:
                 answer["continuation"] = self._sample(
                     field.events, chosen["sample"], chosen["seed"]
@@ -112,10 +115,25 @@ class FesLmPredictor(InstancePredictor):
             table[: UNKNOWN_FRAME + 1] = -torch.inf
         return table
 
-    def _likeliest(self, events: Sequence[Event], count: int) -> list[JsonDict]:
-        if not count:
-            return []
-        table = self._table(events)
+    def _likeliest_frames(self, table: torch.Tensor, count: int) -> list[JsonDict]:
+        """Each frame's probability is summed over its entities and sentiments."""
+        space, meanings = (
+            self._model.network.space,
+            self._dataset_reader.extractor.labeler.engine.meanings,
+        )
+        totals = table.logsumexp(dim=1).exp().masked_fill(space.is_marker, 0)
+        best = totals.topk(min(count, len(totals)))
+        return [
+            {
+                "frame": space.names[row],
+                "meaning": meaning_of(space.names[row], meanings),
+                "probability": total,
+            }
+            for row, total in zip(best.indices.tolist(), best.values.tolist(), strict=True)
+            if total > 0
+        ]
+
+    def _likeliest(self, table: torch.Tensor, count: int) -> list[JsonDict]:
         frames = table.amax(dim=1).topk(min(count, len(table))).indices
         best = table[frames].flatten().topk(min(count, table.numel()))
         rows, width = frames.tolist(), table.size(1)
@@ -126,7 +144,9 @@ class FesLmPredictor(InstancePredictor):
         return [entry for entry in found if entry["probability"] > 0]
 
     def _sample(self, events: Sequence[Event], count: int, seed: int) -> list[JsonDict]:
-        generator = torch.Generator().manual_seed(seed)
+        # With the seed alone, unrelated texts would draw the same common events.
+        own_seed = int(text_digest(ascii([seed, *map(str, events)])), 16)
+        generator = torch.Generator().manual_seed(own_seed)
         events, drawn = list(events), []
         for _ in range(count):
             table = self._table(events)

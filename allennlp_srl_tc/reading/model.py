@@ -17,7 +17,7 @@ from allennlp_srl_tc.layers.pair_embedding import embed_pair, token_embedders_of
 from allennlp_srl_tc.layers.precision import bfloat16_if, keep_float32
 from allennlp_srl_tc.reading.attention import BiAttention, SelfAttention
 from allennlp_srl_tc.reading.overlap import MATCH_FEATURES
-from allennlp_srl_tc.reading.spans import SquadScorer, best_spans
+from allennlp_srl_tc.reading.spans import SquadScorer, best_spans, top_spans
 
 _MASKED = -1e7
 
@@ -109,7 +109,7 @@ class SrlBidaf(Model):
         self._word_matches = word_matches
         self._mixed_precision = mixed_precision
         keep_float32(self)
-        self._scorer = SquadScorer()
+        self._scorer, self._unanswerable_scorer = SquadScorer(), SquadScorer()
         if initializer is not None:
             initializer(self)
 
@@ -143,7 +143,10 @@ class SrlBidaf(Model):
                 self._may_abstain = self._may_abstain | (targets == 0).any()
         output |= self._answers(logits.detach(), metadata)
         if "answer_texts" in metadata[0]:
-            self._scorer(output["best_span_str"], [entry["answer_texts"] for entry in metadata])
+            said, gold = output["best_span_str"], [entry["answer_texts"] for entry in metadata]
+            self._scorer(said, gold)
+            guesses = [answer for answer, texts in zip(said, gold, strict=True) if not texts]
+            self._unanswerable_scorer(guesses, [[]] * len(guesses))
         if not self.training:
             lengths = zip(*(mask.sum(dim=1).tolist() for mask in masks), strict=True)
             for row, (asked, read) in enumerate(lengths):
@@ -162,7 +165,38 @@ class SrlBidaf(Model):
 
     @overrides
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
-        return dict(zip(("em", "f1"), self._scorer.get_metric(reset), strict=True))
+        """With unanswerable questions, also each kind apart: never answering scores about half."""
+        count, unanswerable = self._scorer._count, self._unanswerable_scorer._count
+        metrics = dict(zip(("em", "f1"), self._scorer.get_metric(reset), strict=True))
+        abstained, _ = self._unanswerable_scorer.get_metric(reset)
+        if unanswerable:
+            for name, mean in list(metrics.items()):
+                total = mean * count - abstained * unanswerable
+                metrics[f"answerable_{name}"] = total / max(count - unanswerable, 1)
+            metrics["unanswerable_accuracy"] = abstained
+        return metrics
+
+    def top_answers(self, output: JsonDict, passage: str, count: int) -> list[JsonDict]:
+        """The likeliest answers, best first, from this model's output for one question."""
+        starts, ends = (
+            torch.tensor([output[f"span_{side}_probs"]], dtype=torch.float64)
+            for side in ("start", "end")
+        )
+        scores, spans = top_spans(starts.log(), ends.log(), self._max_answer_length, count)
+        offsets = output["token_offsets"]
+        found = [
+            (probability, offsets[first][0], offsets[last][1])
+            for probability, (first, last) in zip(
+                scores[0].exp().tolist(), spans[0].tolist(), strict=True
+            )
+            if probability > 0
+        ]
+        if self._may_abstain:
+            found.append((max(float((1 - starts.sum()) * (1 - ends.sum())), 0), 0, 0))
+        return [
+            {"text": passage[start:end], "offsets": [start, end], "probability": probability}
+            for probability, start, end in sorted(found, key=lambda entry: -entry[0])[:count]
+        ]
 
     def _logits(
         self,

@@ -1,6 +1,7 @@
 """Answers to questions about passages."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 
 from allennlp.common.util import JsonDict
 from allennlp.data import Instance
@@ -9,15 +10,20 @@ from allennlp_models.rc.predictors import ReadingComprehensionPredictor
 from overrides import overrides
 
 from allennlp_srl_tc.layers.prediction import ids_of
+from allennlp_srl_tc.reading.model import SrlBidaf
 from allennlp_srl_tc.reading.squad import flatten, question_and_passage, read_questions
 from allennlp_srl_tc.tagging.predictor import TaggedPredictor
 from srl_tc.files.errors import InputError, located
 from srl_tc.jobs.streams import chunks
 
+_MOST_ANSWERS = 1000
+
 
 @Predictor.register("srl_bidaf")
 class SrlBidafPredictor(TaggedPredictor, ReadingComprehensionPredictor):
     """Gives `best_span_str`, its `best_span_offsets` and probability, and the question's `id`.
+
+    With `top` in the input, it also gives that many `answers`, best first.
 
     ```python
     predictor.predict("Who sold it?", "Ida sold the boat.")["best_span_str"]  # Ida
@@ -27,6 +33,7 @@ class SrlBidafPredictor(TaggedPredictor, ReadingComprehensionPredictor):
     """
 
     default_batch_size = 256
+    _model: SrlBidaf
 
     @overrides
     def read_records(self, path: str) -> Iterator[tuple[int | None, JsonDict]]:
@@ -34,10 +41,22 @@ class SrlBidafPredictor(TaggedPredictor, ReadingComprehensionPredictor):
 
     @overrides
     def texts_of(self, record: JsonDict) -> tuple[str, ...]:
-        if "id" not in record:
+        with located(f"question {record['id']}") if "id" in record else nullcontext():
+            top = record.get("top", 0)
+            if type(top) is not int or not 0 <= top <= _MOST_ANSWERS:
+                raise InputError(
+                    f"expected 'top' to be from 0 to {_MOST_ANSWERS:,}, got {top!r:.40}"
+                )
             return question_and_passage(record)
-        with located(f"question {record['id']}"):
-            return question_and_passage(record)
+
+    @overrides
+    def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
+        answers = super().predict_batch_json(inputs)
+        for record, answer in zip(inputs, answers, strict=True):
+            if record.get("top"):
+                passage = question_and_passage(record)[1]
+                answer["answers"] = self._model.top_answers(answer, passage, record["top"])
+        return answers
 
     @overrides
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:

@@ -15,11 +15,24 @@ def best_spans(
     starts: torch.Tensor, ends: torch.Tensor, max_length: int
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """In each row, the highest `starts[i] + ends[j]` with `i <= j < i + max_length`, and (i, j)."""
+    scores, spans = top_spans(starts, ends, max_length, 1)
+    return scores[:, 0], spans[:, 0]
+
+
+def top_spans(
+    starts: torch.Tensor, ends: torch.Tensor, max_length: int, count: int
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """The best of those sums as (rows, count), and their spans as (rows, count, 2).
+
+    Where a text has fewer spans, the last sums are minus infinity.
+    """
     width = min(max_length, starts.size(1))
     following = torch.nn.functional.pad(ends, (0, width - 1), value=-torch.inf).unfold(1, width, 1)
-    scores, best = (starts.unsqueeze(2) + following).flatten(1).max(dim=1)
+    sums = (starts.unsqueeze(2) + following).flatten(1)
+    # Of equal sums, `max` promises the first, which `topk` does not.
+    scores, best = sums.max(1, keepdim=True) if count == 1 else sums.topk(min(count, sums.size(1)))
     first = torch.div(best, width, rounding_mode="floor")
-    return scores, torch.stack([first, first + best % width], dim=1)
+    return scores, torch.stack([first, first + best % width], dim=2)
 
 
 class SquadScorer(SquadEmAndF1):

@@ -48,7 +48,7 @@ class Analysis:
 
     def json_pieces(self) -> Iterator[str]:
         """One line in all. A long text's comes a frame at a time, since it grows quadratically."""
-        own = self._text_record() | {"verbs": []}
+        own: Record = self._text_record() | {"verbs": []}
         passed = {k: v for k, v in beside(self.request.given, own).items() if k not in own}
         # The user's values may be beyond orjson, as huge numbers and broken characters are.
         opening = json_line(passed).removesuffix("}\n") + "," if passed else "{"

@@ -1,5 +1,6 @@
 import json
 import math
+import re
 import shutil
 
 import pytest
@@ -7,6 +8,7 @@ import torch
 from allennlp.common.checks import ConfigurationError
 
 from allennlp_srl_tc import InputError
+from allennlp_srl_tc.events.event import meaning_of
 from tests import (
     CONFIGS,
     CONLL,
@@ -93,3 +95,15 @@ def test_each_config_trains(tmp_path, config):
     }
     archive = train(config, tmp_path, data | {"trainer.num_epochs": 1, "vocabulary.min_count": {}})
     assert len(load_predictor(archive).predict(STORY)["next"]) == 5
+
+
+def test_next_frames_sum_their_events_and_say_what_they_mean(fes_lm):
+    answer = load_predictor(fes_lm).predict(STORY, top=10_000)
+    best = answer["next_frames"][0]
+    own = re.compile(rf"(\w+\[\w+\]-)?{re.escape(best['frame'])}(-[A-Z]+\[\w+\])?\([A-Z/]+\)")
+    total = sum(entry["probability"] for entry in answer["next"] if own.fullmatch(entry["event"]))
+    assert best["probability"] == pytest.approx(total, abs=1e-3) and best["meaning"]
+    assert not any(entry["frame"].startswith("dis:") for entry in answer["next_frames"])
+    meanings = {"want.01": ("desire", {}), "give_up.08": ("abandon", {})}
+    assert meaning_of("(not)want.01-give.08[up]", meanings) == "not desire + abandon"
+    assert meaning_of("Commerce_sell", meanings) is None

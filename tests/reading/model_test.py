@@ -10,7 +10,8 @@ from allennlp_srl_tc import InputError, score_squad
 from allennlp_srl_tc.layers import precision as devices
 from allennlp_srl_tc.reading.attention import BiAttention, SelfAttention
 from allennlp_srl_tc.reading.overlap import match_features
-from allennlp_srl_tc.reading.spans import best_spans
+from allennlp_srl_tc.reading.spans import best_spans, top_spans
+from allennlp_srl_tc.reading.squad import read_questions
 from tests import BIDAF, ESIM, FIXTURES, load_predictor, metrics_of, read_json_lines, train
 
 DEV, UNANSWERABLE = FIXTURES / "squad" / "dev.json", FIXTURES / "squad" / "unanswerable.json"
@@ -53,6 +54,8 @@ def test_the_best_span_is_that_of_brute_force(length, limit, seed):
     spans = [(i, j) for i in range(length) for j in range(i, min(i + limit, length))]
     expected = max(spans, key=lambda span: starts[0, span[0]] + ends[0, span[1]])
     assert tuple(best_spans(starts, ends, limit)[1][0].tolist()) == expected
+    ranked = sorted(spans, key=lambda span: -(starts[0, span[0]] + ends[0, span[1]]))[:4]
+    assert [*map(tuple, top_spans(starts, ends, limit, 4)[1][0].tolist())][: len(ranked)] == ranked
 
 
 @pytest.mark.parametrize("reach", [3, 1000])
@@ -100,6 +103,10 @@ def test_only_a_model_that_trained_on_unanswerable_questions_abstains(bidaf, tmp
     asked = ("Why did Leo laugh?", "Leo lives in Oslo. Ida bought a kettle.")
     answer = load_predictor(abstaining).predict(*asked)
     assert (answer["best_span_str"], answer["best_span"]) == ("", [-1, -1])
+    record = {"question": asked[0], "passage": asked[1], "top": 3}
+    nothing, *others = load_predictor(abstaining).predict_json(record)["answers"]
+    assert nothing["text"] == "" and all(other["text"] for other in others) and len(others) == 2
+    assert nothing["probability"] == pytest.approx(answer["best_span_probability"], abs=1e-4)
     predictor = load_predictor(bidaf)
     predictor._model._no_answer_scores[-1].bias.data += 100
     assert predictor.predict(*asked)["best_span_str"]
@@ -133,3 +140,21 @@ def test_mixed_precision_learns_too(tmp_path, monkeypatch, config, metric):
             module.register_forward_hook(lambda module, inputs, output: seen.add(output.dtype))
     json.dumps(predictor.predict("Who left?", "Ida left."))
     assert seen == {torch.bfloat16}
+
+
+def test_top_answers_start_with_the_best_and_stop_where_the_spans_do(bidaf):
+    record = {"question": "Who sang?", "passage": "Ida sang.", "top": 10}
+    answer = load_predictor(bidaf).predict_json(record)
+    probabilities = [entry["probability"] for entry in answer["answers"]]
+    assert len(probabilities) == 6 and probabilities == sorted(probabilities, reverse=True)
+    assert answer["answers"][0]["text"] == answer["best_span_str"]
+    assert probabilities[0] == pytest.approx(answer["best_span_probability"], abs=1e-5)
+
+
+def test_each_kind_of_question_is_scored_apart(run, bidaf, tmp_path):
+    run("evaluate", bidaf, UNANSWERABLE, "--output-file", tmp_path / "metrics")
+    metrics = json.loads((tmp_path / "metrics").read_text())
+    kinds = [bool(record["answers"]) for _, record in read_questions(UNANSWERABLE)]
+    assert metrics["unanswerable_accuracy"] == 0 < metrics["f1"] < metrics["answerable_f1"]
+    assert metrics["answerable_f1"] * sum(kinds) == pytest.approx(metrics["f1"] * len(kinds))
+    assert "best_validation_answerable_f1" not in metrics_of(bidaf)
