@@ -1,4 +1,4 @@
-"""Wall time and peak memory of `srl-label` on files of distinct lines. Runs on Linux."""
+"""Wall time and peak memory of `srl-label` on files of short lines. Runs on Linux."""
 
 import argparse
 import sys
@@ -10,11 +10,13 @@ from benchmarks.documents import measure
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lines", type=int, nargs="+", default=[1, 100_000, 1_000_000])
+    parser.add_argument("--copies", type=int, default=1, help="of each line, to save time")
+    args = parser.parse_args()
     print("| Lines | Seconds | Peak memory, MB |\n| --- | --- | --- |")
-    for count in parser.parse_args().lines:
+    for count in args.lines:
         with tempfile.NamedTemporaryFile("w", suffix=".txt") as file:
             # A new word on each line is the worst case for the tokenizers' caches.
-            file.writelines(f"We sold {number}\n" for number in range(count))
+            file.writelines(f"We sold {number // args.copies}\n" for number in range(count))
             file.flush()
             command = [sys.executable, "-m", "srl_tc", "srl-label", file.name, "--quiet"]
             seconds, peak = measure(command)

@@ -37,7 +37,7 @@ class PlayedBack(OnePassEngine):
             self.position += 1
             outputs = self._recorded[self.position - 1]
             # Decoding overwrites the scores of roles. A GPU's are copied to the host too.
-            return [outputs[0].copy()] if stage == "roles" else outputs
+            return [output.copy() for output in outputs] if stage == "roles" else outputs
 
         return run
 

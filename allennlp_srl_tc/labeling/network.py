@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from allennlp_srl_tc.labeling.frame_files import NUMBERED_ROLES
 from allennlp_srl_tc.labeling.packing import PACKABLE_MODELS, run_packed
 from allennlp_srl_tc.layers.precision import bfloat16_if
-from srl_tc.frames.frame import KINDS
+from srl_tc.frames.frame import KINDS, PREDICATE_ROLE
 from srl_tc.labeler.described_lexicon import HINTS
 from srl_tc.labeler.pipeline import Array, Runner
 
@@ -73,6 +73,8 @@ class WordStage(nn.Module):
 class RoleStage(nn.Module):
     """Scores the tags of every word, once for each predicate."""
 
+    ban: Tensor
+
     def __init__(
         self,
         width: int,
@@ -92,16 +94,19 @@ class RoleStage(nn.Module):
         self.encoder = encoder
         self.dropout = nn.Dropout(dropout)
         self.tags = nn.Linear(encoder.get_output_dim(), len(tags))
+        ban = torch.tensor([-1e4 * (tag == f"B-{PREDICATE_ROLE}") for tag in tags])
+        self.register_buffer("ban", ban, persistent=False)
         self.slots = (
             _Slots(slot_width, inner, encoder.get_output_dim(), tags) if slot_width else None
         )
 
     def forward(
         self, states: Tensor, word_mask: Tensor, rows: Tensor, predicates: Tensor, slots: Tensor
-    ) -> tuple[Tensor]:
+    ) -> tuple[Tensor, ...]:
         """`rows` and `predicates` locate each predicate, and `slots` are from the sense stage.
 
-        Returns (predicates, words, tags).
+        Returns scores (predicates, words, tags). Outside training it adds the decoder's `summary`,
+        so that a GPU's host need not read every score.
         """
         predicate = pick(states, rows, predicates).unsqueeze(1)
         distances = torch.arange(states.size(1), device=states.device) - predicates.unsqueeze(1)
@@ -113,7 +118,12 @@ class RoleStage(nn.Module):
         pairs = self.norm(pairs + shift + self.distance(distances))
         encoded = self.dropout(self.encoder(pairs, word_mask.index_select(0, rows)))
         scores = self.tags(encoded)
-        return (scores if self.slots is None else scores + self.slots(encoded, slots),)
+        if self.slots is not None:
+            scores = scores + self.slots(encoded, slots)
+        if self.training:
+            return (scores,)
+        allowed = scores + self.ban
+        return scores, allowed.argmax(2), (allowed - allowed.log_softmax(2))[:, :, 0]
 
 
 class _Slots(nn.Module):

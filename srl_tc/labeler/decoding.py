@@ -9,7 +9,6 @@ import numpy
 from srl_tc.frames.frame import CORE_ROLES, PREDICATE_ROLE, Span, bio_tags
 
 _NEARLY_SURE = 1 - 1e-4
-_WORDS_IN_CACHE = 1024
 
 
 class Decoded(NamedTuple):
@@ -53,22 +52,29 @@ class TagSet:
         return numbers
 
     def decode(
-        self, scores: numpy.ndarray, mask: numpy.ndarray, predicates: numpy.ndarray
+        self,
+        scores: numpy.ndarray,
+        mask: numpy.ndarray,
+        predicates: numpy.ndarray,
+        summary: Sequence[numpy.ndarray] = (),
     ) -> list[Decoded]:
         """Valid spans in which `V` starts at the predicate alone and no core role starts twice.
 
         `scores` is (frames, words, tags) and gets overwritten, `mask` is (frames, words), and
-        `predicates` is (frames,).
+        `predicates` is (frames,). `summary` is each word's best tag and the log of its softmax's
+        denominator, both without `B-V`, if the network has worked them out.
         """
         rows = numpy.arange(len(scores))
         begin_predicate = self._begin[PREDICATE_ROLE]
         scores[:, :, begin_predicate] = -numpy.inf
+        likeliest, log_totals = summary or (scores.argmax(2), numpy.logaddexp.reduce(scores, 2))
         scores[rows, predicates] = -numpy.inf
         scores[rows, predicates, begin_predicate] = 0
         scores[~mask, 1:] = -numpy.inf
-        likeliest, log_totals = _summarize(scores)
+        likeliest[rows, predicates], log_totals[rows, predicates] = begin_predicate, 0
+        likeliest[~mask], log_totals[~mask] = 0, scores[~mask, 0]
         paths = self._paths_without_repeats(scores, best_paths(scores, likeliest))
-        return self._spans(paths, scores, log_totals)
+        return self._spans(paths, scores, log_totals.ravel())
 
     def _paths_without_repeats(self, scores: numpy.ndarray, paths: numpy.ndarray) -> numpy.ndarray:
         """Where a core role starts twice, bans the start that costs less to lose, and goes on."""
@@ -102,7 +108,7 @@ class TagSet:
         scores = scores.reshape(paths.size, -1)
 
         def chance(word: numpy.ndarray, tag: numpy.ndarray) -> numpy.ndarray:
-            return numpy.exp(scores[word, tag] - log_totals[word]).astype(scores.dtype)
+            return numpy.exp(scores[word, tag] - log_totals[word]).clip(max=1)
 
         breaks = numpy.flatnonzero(tags <= len(self.roles))
         weakest = numpy.minimum.reduceat(chance(words, tags), breaks)
@@ -112,9 +118,9 @@ class TagSet:
         confidences = numpy.minimum(weakest, 1 - goes_on)
         if self.calibration is not None:
             is_core = (begins[:, None] == self._core_begins).any(axis=1)
-            confidences = logistic(
-                span_evidence(confidences, ends - breaks, is_core) @ self.calibration
-            )
+            evidence = span_evidence(confidences, ends - breaks, is_core)
+            # A matrix product would wake threads that then spin beside the network's.
+            confidences = logistic((evidence * self.calibration).sum(axis=1))
         is_predicate = begins == self._begin[PREDICATE_ROLE]
         kept = (confidences >= self.min_confidence) | is_predicate
 
@@ -126,24 +132,6 @@ class TagSet:
         rounded = tuple(confidences[kept].astype(float).round(self.confidence_digits).tolist())
         edges = itertools.pairwise(rows.searchsorted(numpy.arange(count + 1)).tolist())
         return [Decoded(spans[start:end], rounded[start:end]) for start, end in edges]
-
-
-def _summarize(scores: numpy.ndarray) -> tuple[numpy.ndarray, numpy.ndarray]:
-    """Each word's best tag and, with all words in one row, the log of its softmax's denominator.
-
-    A GPU's batch is far larger than the processor's cache, so this goes a block at a time.
-    """
-    flat = scores.reshape(-1, scores.shape[2])
-    likeliest, log_totals = numpy.empty(len(flat), numpy.int64), numpy.empty(len(flat))
-    for first in range(0, len(flat), _WORDS_IN_CACHE):
-        place = slice(first, first + _WORDS_IN_CACHE)
-        block = flat[place]
-        likeliest[place] = block.argmax(axis=1)
-        best = block[numpy.arange(len(block)), likeliest[place]]
-        odds = block - best[:, None]
-        totals = numpy.einsum("wt->w", numpy.exp(odds, out=odds))
-        log_totals[place] = best + numpy.log(totals, dtype=float)
-    return likeliest.reshape(scores.shape[:2]), log_totals
 
 
 def logistic(values: numpy.ndarray) -> numpy.ndarray:

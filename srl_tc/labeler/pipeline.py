@@ -86,8 +86,10 @@ class Pipeline:
         decoded = []
         if len(full):
             rows, predicates = rows[full], predicates[full]
-            scores = as_numpy(self.roles(states, word_mask, rows, predicates, slots[full])[0])
-            decoded = self.tag_set.decode(scores, word_mask[rows], predicates)
+            scores, *summary = map(
+                as_numpy, self.roles(states, word_mask, rows, predicates, slots[full])
+            )
+            decoded = self.tag_set.decode(scores, word_mask[rows], predicates, summary)
 
         remaining = iter(decoded)
         arguments = [
