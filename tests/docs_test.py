@@ -51,7 +51,8 @@ def test_python_examples_print_what_their_comments_say(page, clone, capsys, tiny
 def test_every_link_has_its_file_and_heading():
     broken = []
     for page in PAGES:
-        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        prose = re.sub(r"```.*?```|`.*?`", "", page.read_text("utf-8"), flags=re.DOTALL)
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
             target = page.parent / name if name else page
             text = target.read_text("utf-8") if anchor and target.exists() else ""
             headings = re.findall(r"^#+ (.*)", text.lower(), re.MULTILINE)
