@@ -29,7 +29,8 @@ $(PINNED)/.installed: setup.py
 	scripts/install_spacy_model.sh $(PINNED)/bin/python
 	touch $@
 
-demo: export ALLENNLP_LOG_LEVEL := WARNING
+demo: export ALLENNLP_LOG_LEVEL := ERROR
+demo: export PYTHONWARNINGS := ignore::FutureWarning
 demo: export TQDM_DISABLE := 1
 demo: install
 	$(BIN)/srl-tc srl-view fixtures/sentences.txt --terminal

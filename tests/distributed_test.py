@@ -23,14 +23,17 @@ LABELER = CONFIGS / "srl" / "teacher.jsonnet"
     ids=["bidaf", "fes_lm", "senses", "labeler"],
 )
 def test_two_processes_train_and_sum_their_metrics_as_one_would(
-    run, tmp_path, tiny_labeler_overrides, config, metric, changes
+    run, tmp_path, tmp_path_factory, tiny_labeler_overrides, config, metric, changes
 ):
     if config == LABELER:  # Half trained, so that the workers' shares score differently.
         changes = tiny_labeler_overrides | {"data_loader.batches_per_epoch": 40}
         changes["trainer.no_grad"] = ["word_embeddings"]
     changes = changes | {"distributed": {"cuda_devices": [-1, -1]}, "trainer.num_epochs": 2}
     command = ["train", config, "-s", tmp_path, "-o", json.dumps(changes)]
-    subprocess.run([sys.executable, "-m", "allennlp_srl_tc", *command], check=True, timeout=300)
+    elsewhere = tmp_path_factory.mktemp("no_plugins_file")
+    (elsewhere / "fixtures").symlink_to(FIXTURES)
+    program = [sys.executable, "-m", "srl_tc"]
+    subprocess.run([*program, *command], check=True, timeout=300, cwd=elsewhere)
     data = json.loads((tmp_path / "config.json").read_text())["validation_data_path"]
     run("evaluate", tmp_path / "model.tar.gz", data, "--output-file", tmp_path / "alone.json")
     alone, together = (
