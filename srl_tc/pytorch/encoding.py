@@ -97,9 +97,11 @@ class RoleEncoder:
     def _ids(self, pieces: Any, sides: Sequence[tuple[list[int], list[list[Frame]]]]) -> list[Any]:
         plain = [_TAG_IDS["O"] if real else PADDING_ID for real in pieces.attention_mask]
         columns = [list(plain) for _ in range(self._max_frames)]
-        offsets, numbers = pieces.offsets, pieces.sequence_ids
+        # Older releases of `tokenizers` do not move the sequence ids when they pad on the left.
+        in_text = [place for place, special in enumerate(pieces.special_tokens_mask) if not special]
+        offsets, numbers = pieces.offsets, [n for n in pieces.sequence_ids if n is not None]
         for side, (word_ends, layers) in enumerate(sides):
-            places = [place for place, number in enumerate(numbers) if number == side]
+            places = [place for place, n in zip(in_text, numbers, strict=True) if n == side]
             # A piece may start with the space before its word.
             owners = [bisect_right(word_ends, offsets[place][0]) for place in places]
             for column, frames in zip(columns, layers, strict=True):
