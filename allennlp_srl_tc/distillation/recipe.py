@@ -138,7 +138,7 @@ def pack(run: Path, output: Path, dev: Sequence[Annotated] = ()) -> None:
 
 
 def train_teacher(configs: Path, data: Path, folder: Path, shared: dict[str, Any]) -> None:
-    """Writes `accurate.tar.gz` in two stages, the second of which starts from the packed first."""
+    """Writes `accurate.tar.gz` in three stages, each of which starts from the one before."""
     paths = Params.from_file(configs / "accurate.jsonnet")["train_data_path"]
     shared = shared | {"train_data_path": [str(data / Path(p).relative_to("data")) for p in paths]}
     first, weights = folder / "first_stage.tar.gz", folder / "first_stage.th"
@@ -148,11 +148,11 @@ def train_teacher(configs: Path, data: Path, folder: Path, shared: dict[str, Any
     if not weights.exists():
         with written_whole(weights) as scratch:
             torch.save(load_archive(first).model.state_dict(), scratch)
-    start = {
-        "vocabulary.directory": str(first),
-        "model.initializer.regexes.0.1.weights_file_path": str(weights),
-    }
-    train(configs / "accurate_again.jsonnet", folder / "accurate", shared | start)
+    shared["vocabulary.directory"] = str(first)
+    for config, run in ("accurate_again", "second_stage"), ("accurate_last", "accurate"):
+        start = {"model.initializer.regexes.0.1.weights_file_path": str(weights)}
+        train(configs / f"{config}.jsonnet", folder / run, shared | start)
+        weights = folder / run / "best.th"
     pack(folder / "accurate", folder / "accurate.tar.gz", read_all(data, DEV))
 
 

@@ -97,6 +97,9 @@ def test_the_recipe_makes_two_ordinary_labelers(tmp_path, tiny_bert, monkeypatch
             data_loader+: {{ batches_per_epoch: 1 }},
         }}"""
     )
+    shutil.copy(recipe.CONFIGS / "accurate_last.jsonnet", tmp_path)
+    with (tmp_path / "accurate_last.jsonnet").open("a") as config:
+        config.write("{ data_loader+: { batches_per_epoch: 1 } }")
     recipe.main(
         [
             f"--{name}={path}"

@@ -14,5 +14,6 @@
       regexes: [['.*', { type: 'pretrained', weights_file_path: 'runs/labeler/first_stage.th' }]],
     },
   },
-  trainer+: { num_epochs: 3 },
+  // It ends at a third of its learning rate, where accurate_last.jsonnet goes on.
+  trainer+: { num_epochs: 2, learning_rate_scheduler+: { num_epochs: 3 } },
 }
