@@ -16,7 +16,7 @@ from allennlp_srl_tc.experiments.inputs import contents_of
 from allennlp_srl_tc.layers.devices import resolve_device
 from srl_tc.files.errors import error_at
 from srl_tc.files.storage import text_digest, written_whole
-from srl_tc.jobs.code_version import code_digest
+from srl_tc.jobs.code_version import package_digest
 
 _BLOCKS = 200
 _BATCH_SIZE = 64
@@ -37,7 +37,7 @@ def score(run: Path, data_path: str | None) -> Scores:
         raise error_at(run, None, "needs a validation_data_path, or --evaluation-data")
     # By contents, so that edited data is scored anew.
     key = text_digest(contents_of(path))
-    kept = run / f"scores-{key}-{code_digest()}.json"
+    kept = run / f"scores-{key}-{package_digest()}.json"
     if not kept.exists():
         with written_whole(kept) as scratch:
             scratch.write_text(json.dumps(sanitize(_score(run, path))))

@@ -24,7 +24,7 @@ from srl_tc.frames.records import LONG_RECORD_WORDS
 from srl_tc.frames.requests import Request
 from srl_tc.frames.rows import SEPARATORS, rows_of, write_table
 from srl_tc.jobs.cluster import Job
-from srl_tc.jobs.code_version import code_digest
+from srl_tc.jobs.code_version import package_digest
 from srl_tc.jobs.resuming import skip_written
 from srl_tc.labeler.labeler import Labeler
 from srl_tc.plugin import plugin_module
@@ -98,7 +98,7 @@ def _job_name(args: argparse.Namespace, labeler: Labeler) -> str:
     options = [args.format, args.text_column, args.encoding, args.skip_unreadable, args.kinds]
     # The files' names say how they are read, and go into ids.
     settings = text_digest(ascii([args.inputs, files, options]))
-    return f"{digest(files)} {settings} {labeler.identity} {code_digest()}"
+    return f"{digest(files)} {settings} {labeler.identity} {package_digest()}"
 
 
 def _pointing_to_documents(requests: Iterator[Request]) -> Iterator[Request]:

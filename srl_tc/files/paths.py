@@ -62,7 +62,9 @@ def as_folder(path: PathLike) -> Iterator[Path | None]:
         with tempfile.TemporaryDirectory() as folder:
             try:
                 if packed[1].lower() == "zip":
-                    shutil.unpack_archive(found, folder, "zip")
+                    # `shutil` would skip every name with two dots in it, such as "Wait...txt".
+                    with zipfile.ZipFile(found) as members:
+                        members.extractall(folder)
                 else:  # The filter refuses paths that leave the folder.
                     shutil.unpack_archive(found, folder, "tar", filter="data")
             except (shutil.ReadError, tarfile.TarError, zipfile.BadZipFile, EOFError) as error:

@@ -26,7 +26,7 @@ ROW_COLUMNS = (
 )
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 # The keys of the input that the columns above already show.
-_SHOWN = ("id", "sentence_index", "sentence", "tokens", "predicates")
+_SHOWN = ("id", "sentence_index", "sentence")
 _OTHER_FIELDS = "other_fields"
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 

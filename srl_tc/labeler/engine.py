@@ -5,7 +5,6 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from types import MappingProxyType
 from typing import Any
 
 import numpy
@@ -35,7 +34,7 @@ class Engine(ABC):
 
     window_words: int
     tag_set: TagSet
-    meanings: Meanings = MappingProxyType({})
+    meanings: Meanings = {}
 
     def __init__(self) -> None:
         self._started: dict[int, Label] = {}

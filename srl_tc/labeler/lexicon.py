@@ -4,7 +4,6 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from types import MappingProxyType
 from typing import NamedTuple
 
 from srl_tc.frames.frame import ADJECTIVE, AUXILIARY, NOUN, PREDICATE_ROLES, VERB, Frame, Span
@@ -32,7 +31,7 @@ class Lexicon:
     joins_hyphens = False
     senses: list[str]
     sense_numbers: dict[str, int]
-    meanings: Meanings = MappingProxyType({})
+    meanings: Meanings = {}
 
     def candidates(self, words: Sequence[str], position: int, kind: str) -> list[Candidate]:
         """The rolesets that the word at this position can have."""

@@ -12,7 +12,7 @@ from srl_tc.files.models import fingerprint_of
 from srl_tc.files.paths import DEFAULT_LABELER, PathLike, local_path
 from srl_tc.frames.frame import VERB, Frame, check_kinds, choose_layers, project, spans_to_tags
 from srl_tc.frames.requests import whole_text
-from srl_tc.jobs.code_version import code_digest
+from srl_tc.jobs.code_version import package_digest
 from srl_tc.jobs.memo import Memo
 from srl_tc.labeler.labeler import Labeler
 from srl_tc.pytorch.tags import OTHER_ROLE, PADDING_ID, ROLE_TAGS, ROLES
@@ -58,7 +58,7 @@ class RoleEncoder:
         self._tokenizer, self._names = tokenizer, (labeler, device)
         self._kinds, self._max_frames = sorted(check_kinds(kinds)), max_frames
         # With this in its pickle, `datasets` reuses no ids of another labeler or release.
-        self.version = fingerprint_of(local_path(labeler or DEFAULT_LABELER)), code_digest()
+        self.version = fingerprint_of(local_path(labeler or DEFAULT_LABELER)), package_digest()
 
     def __call__(self, text: Any, text_pair: Any = None, **options: Any) -> Any:
         """Takes a string or a list of them, and the tokenizer's options, such as `truncation`."""

@@ -2,6 +2,7 @@ import csv
 import json
 import shutil
 import textwrap
+import zipfile
 
 import pytest
 
@@ -184,3 +185,12 @@ def test_a_table_has_a_row_for_each_frame_and_its_text_stays_text(label, labeler
 def test_a_bad_format_is_named():
     with pytest.raises(InputError, match="expected a format among"):
         read_documents("news", format="csv")
+
+
+def test_a_zip_loses_no_file_and_a_table_no_column(label, tmp_path):
+    with zipfile.ZipFile("in.zip", "w") as packed:
+        packed.writestr("Wait...txt", "Ida sang.")
+        packed.writestr("rows.csv", "text,tokens,predicates\nLeo left.,3,1\n")
+    assert [record["id"] for record in label("in.zip")] == ["Wait...txt", "rows.csv:2"]
+    _, row = label("in.zip", output="out.csv")
+    assert json.loads(row["other_fields"]).items() >= {"tokens": "3", "predicates": "1"}.items()

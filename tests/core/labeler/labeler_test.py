@@ -197,3 +197,8 @@ def test_what_is_not_a_labeler_is_refused(tmp_path):
     for name in ("notes.txt", "escape.tar.gz", "."):
         with pytest.raises(InputError, match="not a model"):
             Labeler.load(tmp_path / name)
+
+
+def test_a_labeler_without_meanings_can_be_pickled(tiny_labeler):
+    labeler = Labeler.load(tiny_labeler, "cpu")
+    assert pickle.loads(pickle.dumps(labeler)).label(["Leo sang."]) == labeler.label(["Leo sang."])
