@@ -18,9 +18,9 @@ from allennlp_srl_tc.fes.model import FesLm
 from allennlp_srl_tc.fes.reader import FesReader
 from allennlp_srl_tc.layers.prediction import InstancePredictor
 from srl_tc.documents.columns import COLUMNS, with_standard_keys
-from srl_tc.files.errors import InputError
 from srl_tc.files.storage import text_digest
 from srl_tc.files.tables import read_records
+from srl_tc.text.fields import bounded_field
 
 # Each option's default and its limit.
 _OPTIONS = {"top": (5, 10_000), "sample": (0, 1_000), "seed": (0, 2**63 - 1)}
@@ -165,9 +165,4 @@ class FesLmPredictor(InstancePredictor):
 
 
 def _options(record: JsonDict) -> dict[str, int]:
-    chosen = {}
-    for name, (default, limit) in _OPTIONS.items():
-        chosen[name] = value = record.get(name, default)
-        if type(value) is not int or not 0 <= value <= limit:
-            raise InputError(f"expected {name!r} to be from 0 to {limit:,}, got {value!r:.40}")
-    return chosen
+    return {name: bounded_field(record, name, *bounds) for name, bounds in _OPTIONS.items()}

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import torch
-from allennlp.models.archival import CONFIG_NAME, archive_model, get_weights_path, load_archive
+from allennlp.models.archival import CONFIG_NAME, archive_model, load_archive
 
 from allennlp_srl_tc.archives.carried import carried_copy, carried_folder
 from allennlp_srl_tc.archives.checks import opened_archive
@@ -64,7 +64,7 @@ def carry_labeler(archive: PathLike | None, serialization_dir: PathLike | None) 
                 PublishedEncoder(**published).copy_to(_encoder_beside(copy))
         with written_whole(copy) as scratch:
             if source.is_dir():
-                archive_model(source, get_weights_path(source.absolute()), scratch)
+                archive_model(source, str(weights_file(source.absolute())), scratch)
             else:
                 shutil.copyfile(source, scratch)
     return copy

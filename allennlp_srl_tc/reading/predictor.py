@@ -15,6 +15,7 @@ from allennlp_srl_tc.reading.squad import flatten, question_and_passage, read_qu
 from allennlp_srl_tc.tagging.predictor import TaggedPredictor
 from srl_tc.files.errors import InputError, located
 from srl_tc.jobs.streams import chunks
+from srl_tc.text.fields import bounded_field
 
 _MOST_ANSWERS = 1000
 
@@ -42,11 +43,7 @@ class SrlBidafPredictor(TaggedPredictor, ReadingComprehensionPredictor):
     @overrides
     def texts_of(self, record: JsonDict) -> tuple[str, ...]:
         with located(f"question {record['id']}") if "id" in record else nullcontext():
-            top = record.get("top", 0)
-            if type(top) is not int or not 0 <= top <= _MOST_ANSWERS:
-                raise InputError(
-                    f"expected 'top' to be from 0 to {_MOST_ANSWERS:,}, got {top!r:.40}"
-                )
+            bounded_field(record, "top", 0, _MOST_ANSWERS)
             return question_and_passage(record)
 
     @overrides

@@ -17,7 +17,7 @@ from srl_tc.files.paths import DEFAULT_LABELER
 from srl_tc.frames.frame import KINDS
 from srl_tc.labeler.hardware import AUTO, CPU
 
-_INPUTS = "inputs archive labeler semlink opinion_lexicon mpqa_lexicon coreference".split()
+_INPUTS = "inputs labeler semlink opinion_lexicon mpqa_lexicon coreference".split()
 # Below this, the CPU has finished before CUDA would have started.
 _BYTES_WORTH_A_GPU = 200_000
 _OBJECTS_PER_COLLECTION = 500_000

@@ -102,15 +102,14 @@ def _job_name(args: argparse.Namespace, labeler: Labeler) -> str:
 
 
 def _pointing_to_documents(requests: Iterator[Request]) -> Iterator[Request]:
+    warned = False
     for request in requests:
-        if len(request.words) > LONG_RECORD_WORDS:
+        if len(request.words) > LONG_RECORD_WORDS and not warned:
+            warned = True
             logger.warning(
                 "A text of %s words makes a very large record, since each frame tags every word. "
                 "As a document (--format document, or the key 'text') it gets a small record for "
                 "each sentence.",
                 f"{len(request.words):,}",
             )
-            yield request
-            break
         yield request
-    yield from requests

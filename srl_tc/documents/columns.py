@@ -6,6 +6,7 @@ from typing import Any
 
 from srl_tc.files.errors import InputError
 from srl_tc.files.tables import column_name
+from srl_tc.frames.requests import list_of_strings
 from srl_tc.text.fields import MissingFieldError, field, text_field, whole_number
 
 PARAGRAPH_BREAK = "\n\n"
@@ -68,9 +69,8 @@ def with_standard_keys(record: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def list_of_texts(value: Any, subject: str) -> list[str]:
-    if not isinstance(value, list) or not all(isinstance(text, str) for text in value):
-        raise InputError(f"expected {subject} to be a list of strings, got {value!r:.40}")
-    return [text.strip() for text in value] if len(value) > 1 else value
+    texts = list_of_strings(value, f"{subject} to be")
+    return [text.strip() for text in texts] if len(texts) > 1 else texts
 
 
 def texts_of(

@@ -12,7 +12,7 @@ from more_itertools import peekable
 
 from srl_tc.documents.columns import COLUMNS, PARAGRAPH_BREAK, STORY
 from srl_tc.documents.wrapping import first_wrapped_line
-from srl_tc.files.errors import InputError, Item, error_at, require_any
+from srl_tc.files.errors import InputError, Item, error_at, located, require_any
 from srl_tc.files.lines import (
     Lines,
     is_json_lines,
@@ -87,10 +87,8 @@ class CorpusReader:
             shown = name or (str(file) if self.name_files and len(named) > 1 else None)
             try:
                 for entry in self._entries(file, name, f"{shown}:" if shown else ""):
-                    try:
+                    with located(file, entry.line):
                         yield from convert(entry)
-                    except InputError as error:
-                        raise error_at(file, entry.line, str(error)) from None
             except (InputError, OSError) as error:
                 if not self.skip_unreadable:
                     raise

@@ -83,9 +83,9 @@ class Analysis:
                 arguments.append(
                     {
                         "role": role,
-                        "meaning": numbered.get(role) or role_meaning(role, numbered),
+                        "meaning": role_meaning(role, numbered),
                         "text": text[start - base : end - base],
-                        "head": words[first if after - first == 1 else self.heads.of(first, after)],
+                        "head": words[self.heads.of(first, after)],
                         "start": start,
                         "end": end,
                         "confidence": confidence,

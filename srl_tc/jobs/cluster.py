@@ -77,7 +77,7 @@ def _connect(address: str | None) -> Any:
 def _run_task(
     job: str, build: Callable[[str], Any], files: list[Any], items: list[Any]
 ) -> tuple[list[Any], ValueError | None]:
-    """The found up to any bad input, and its error."""
+    """The results up to any bad input, and its error."""
     import ray
 
     if job not in _built:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from srl_tc.documents.splitting import is_document, read_documents, requests_of_document
-from srl_tc.files.errors import InputError, error_at
+from srl_tc.files.errors import located
 from srl_tc.files.paths import PathLike
 from srl_tc.frames.frame import Frame, check_kinds
 from srl_tc.frames.records import Analysis, Record
@@ -153,13 +153,11 @@ def _requests(texts: Iterable[Text]) -> Iterator[Request]:
     for number, text in enumerate(texts):
         if isinstance(text, Request):
             yield text
-        elif not isinstance(text, str) and isinstance(text, os.PathLike):
+        elif isinstance(text, os.PathLike):
             yield from read_documents(text)
         else:
-            try:
-                if not isinstance(text, str) and isinstance(text, Mapping) and is_document(text):
+            with located(f"texts[{number}]"):
+                if isinstance(text, Mapping) and is_document(text):
                     yield from requests_of_document(text, number)
                 else:
                     yield to_request(text, number)
-            except InputError as error:
-                raise error_at(f"texts[{number}]", None, str(error)) from None

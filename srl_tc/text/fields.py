@@ -44,3 +44,11 @@ def whole_number(value: Any) -> int | None:
     except ValueError:
         return None
     return int(number) if number.is_integer() else None
+
+
+def bounded_field(record: Mapping[str, Any], name: str, default: int, limit: int) -> int:
+    """An optional whole number from 0 to `limit`."""
+    value = record.get(name, default)
+    if type(value) is not int or not 0 <= value <= limit:
+        raise InputError(f"expected {name!r} to be from 0 to {limit:,}, got {value!r:.40}")
+    return value
