@@ -30,15 +30,15 @@ def first_wrapped_line(lines: Sequence[str]) -> int | None:
         if line and following and not _SENTENCE_END.search(line)
     ]
     full = [n for n in unfinished if len(f"{lines[n]} {lines[n + 1].split()[0]}") >= _FULL * width]
-    # A capital earlier in the text shows that a small letter is no start of a sentence.
+    # A capital earlier in the text shows that a small letter or a digit is no start of a sentence.
     has_capitals = any(line[:1].isupper() for line in lines)
     continued = [
         n
         for n in full
-        if (has_capitals and lines[n + 1][0].islower()) or _DANGLING.search(lines[n])
+        if (has_capitals and not lines[n + 1][0].isupper()) or _DANGLING.search(lines[n])
     ]
     closed = [n for n in continued if _closes_later(lines, n)]
-    is_wrapped = len(full) > 0.7 * len(unfinished) and len(closed) >= max(2, 0.3 * len(full))
+    is_wrapped = len(full) > 0.5 * len(unfinished) and len(closed) >= max(2, 0.3 * len(full))
     return closed[0] if is_wrapped and width in _WIDTHS else None
 
 

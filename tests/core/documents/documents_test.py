@@ -194,3 +194,16 @@ def test_a_zip_loses_no_file_and_a_table_no_column(label, tmp_path):
     assert [record["id"] for record in label("in.zip")] == ["Wait...txt", "rows.csv:2"]
     _, row = label("in.zip", output="out.csv")
     assert json.loads(row["other_fields"]).items() >= {"tokens": "3", "predicates": "1"}.items()
+
+
+def test_a_short_wrapped_report_under_a_headline_is_caught():
+    lines = [
+        "MILL CHANGES HANDS",
+        "Ida Brandt said she sold",
+        "the old mill beside the river to a neighbour for a total of",
+        "90,000 dollars, and that she would leave the valley before the",
+        "end of the summer.",
+        "The buyer had run the bakery across the road from it for some",
+        "years.",
+    ]
+    assert first_wrapped_line(lines) == 2
