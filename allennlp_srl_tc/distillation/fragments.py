@@ -13,7 +13,7 @@ _BEFORE_BASE_FORM = ("to", "will", "can", "should", "must", "would", "could", "p
 _PRONOUNS = "i you he she it we they that which who this".split()
 _LONGEST = 10
 # Rare verbs are the ones that get taken for nouns.
-_MOST_PER_VERB = 8
+_MOST_PER_VERB = 2
 
 
 def fragments(sentences: Iterable[Annotated]) -> list[Annotated]:

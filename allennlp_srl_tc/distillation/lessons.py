@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 import numpy
 import torch
 from overrides import overrides
 
+from allennlp_srl_tc.labeling.batches import KINDS_TASK, ROLES_TASK, SENSES_TASK, Likeliest
 from allennlp_srl_tc.labeling.engines import ModelEngine
-from allennlp_srl_tc.labeling.model import KINDS_TASK, ROLES_TASK, SENSES_TASK
 from allennlp_srl_tc.labeling.reader import SYNTAX_NAMESPACES
 from allennlp_srl_tc.labeling.senses import IMPOSSIBLE
 from srl_tc.frames.frame import AUXILIARY, Annotated, Frame, project
@@ -19,16 +18,6 @@ from srl_tc.labeler.pipeline import Array, Pipeline, Query
 
 LABELS_KEPT = 4
 _ARTICLES = ("a", "an", "the")
-
-
-class Likeliest(NamedTuple):
-    """Two arrays of shape (rows, words, labels kept).
-
-    Roles and senses have a row for each predicate, and senses have one word in it.
-    """
-
-    labels: numpy.ndarray
-    probabilities: numpy.ndarray
 
 
 @dataclass(frozen=True)
@@ -54,8 +43,8 @@ class Teacher(ModelEngine):
         word_mask: numpy.ndarray,
         encoded: Sequence[Array],
     ) -> list[Lesson]:
-        states = torch.as_tensor(encoded[0]).cpu()
-        heads = zip(SYNTAX_NAMESPACES, self.model.syntax, strict=False)
+        states = torch.as_tensor(encoded[0])
+        heads = zip(SYNTAX_NAMESPACES, self.model.syntax.to(states.device), strict=False)
         found = {task: _likeliest(head(states)) for task, head in heads}
         found[KINDS_TASK] = _likeliest(encoded[1])
         found[ROLES_TASK] = found[SENSES_TASK] = _likeliest(torch.zeros(0, 1, 1))

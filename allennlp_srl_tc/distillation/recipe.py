@@ -6,33 +6,25 @@ Each step's result is kept in the working folder, so a stopped run goes on where
 import argparse
 import json
 import os
-import pickle
-import random
-import shutil
-import tarfile
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
 from allennlp.common import Params
-from allennlp.common.util import lazy_groups_of
+from allennlp.common.params import parse_overrides
 from allennlp.models import load_archive
-from tqdm import tqdm
 
+from allennlp_srl_tc.archives.packing import packed
 from allennlp_srl_tc.archives.small_weights import shrink_weights
 from allennlp_srl_tc.distillation import unlabeled_text
 from allennlp_srl_tc.distillation.calibration import fit_calibration
-from allennlp_srl_tc.distillation.fragments import fragments
-from allennlp_srl_tc.distillation.lessons import Teacher, as_headline
+from allennlp_srl_tc.distillation.lesson_files import write_lessons
 from allennlp_srl_tc.experiments import training
-from srl_tc.files.paths import PathLike, local_path
+from srl_tc.files.paths import local_path
 from srl_tc.files.storage import written_whole
 from srl_tc.frames.annotated import read_corpus
 from srl_tc.frames.frame import Annotated
-from srl_tc.frames.hyphens import Joined, hyphenated_runs
-from srl_tc.labeler.pipeline import Query
 
 CONFIGS = Path(__file__).parents[2] / "training_configs" / "srl"
 GOLD = ("propbank_ewt/train", "propbank_more/masc_train.jsonl.xz")
@@ -44,12 +36,9 @@ DEV = (
 # Its licence allows scoring alone, so nothing is fitted to it.
 NEWS_DEV = "propbank_more/wsj_dev.jsonl.xz"
 FRAME_FILES = "lexicons/propbank_frames_3.4.tar.xz"
+FIRST_STAGE = "first_stage.tar.gz"
 MIN_CONFIDENCE = 0.25
-
-_HEADLINE_SHARE = 0.08
-_HEADLINE_WORDS = 16
-_WHOLE_HYPHENS_SHARE = 0.25
-_SENTENCES_PER_FILE = 4000
+_GOLD_COPIES = 2
 
 
 def train(config: Path, folder: Path, overrides: dict[str, Any]) -> None:
@@ -57,45 +46,18 @@ def train(config: Path, folder: Path, overrides: dict[str, Any]) -> None:
     training.train(params, folder, packages=["allennlp_srl_tc.distillation.student"])
 
 
-def save(file: Path, sentences: list[Any]) -> None:
-    with written_whole(file) as scratch:
-        scratch.write_bytes(pickle.dumps(sentences))
-
-
 def read_all(data: Path, names: Sequence[str]) -> list[Annotated]:
     return [sentence for name in names for sentence in read_corpus(data / name)]
 
 
-def write_lessons(teacher: PathLike, data: Path, words: int, folder: Path) -> None:
-    """The teacher's labels for about this many words, fragments cut from them, and gold frames."""
-    model: Any = load_archive(teacher).model
-    drawn = folder.with_name("sentences.pickle")
-    if not drawn.exists():
+def unlabeled_lines(data: Path, file: Path) -> list[str]:
+    """The sentences for the teacher, with tabs between their words. `file` keeps them."""
+    if not file.exists():
         held_out = read_all(data, [*DEV, NEWS_DEV])
-        sources = unlabeled_text.sources(data)
-        save(drawn, unlabeled_text.draw_sentences(sources, held_out, model.lexicon))
-
-    def query(sentence: unlabeled_text.Words) -> Query:
-        # Some users' tokenizers leave every hyphenated word whole.
-        whole = random.Random(" ".join(sentence)).random() < _WHOLE_HYPHENS_SHARE
-        runs = hyphenated_runs(sentence) if whole else model.lexicon.compounds(sentence)
-        return Query(Joined(sentence, runs).words)
-
-    label: Any = Teacher(model, "auto")
-    taught: list[Annotated] = []
-    groups = [*lazy_groups_of(pickle.loads(drawn.read_bytes()), _SENTENCES_PER_FILE)]
-    for number, group in enumerate(tqdm(groups)):
-        if words <= 0:
-            break
-        words -= sum(map(len, group))
-        if not (file := folder / f"{number}.pickle").exists():
-            save(file, label([*map(query, group)]))
-        taught += (Annotated(s.words, s.frames) for s in pickle.loads(file.read_bytes()))
-
-    gold = read_all(data, GOLD)
-    short = [sentence for sentence in taught if len(sentence.words) <= _HEADLINE_WORDS]
-    headlines = map(as_headline, short[: int(len(short) * _HEADLINE_SHARE)])
-    save(folder / "gold.pickle", [*gold, *headlines, *fragments([*gold, *taught])])
+        drawn = unlabeled_text.draw_sentences(unlabeled_text.sources(data), held_out)
+        with written_whole(file) as scratch:
+            scratch.write_text("\n".join(map("\t".join, drawn)), "utf-8")
+    return file.read_text("utf-8").split("\n")
 
 
 def pack(run: Path, output: Path, dev: Sequence[Annotated] = ()) -> None:
@@ -117,41 +79,35 @@ def pack(run: Path, output: Path, dev: Sequence[Annotated] = ()) -> None:
         "model": model,
         "data_loader": {"batch_sampler": {"type": "bucket", "batch_size": 32, "shuffle": False}},
     }
-
-    def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
-        return member.replace(uid=0, gid=0, uname="", gname="", mtime=0, deep=False)
-
-    with tempfile.TemporaryDirectory() as temporary, written_whole(output) as scratch:
-        folder = Path(temporary)
-        (folder / "config.json").write_text(json.dumps(config, indent=2))
-        torch.save(shrink_weights(weights), folder / "weights.th")
-        shutil.copy(run / "meta.json", folder)
-        locks = shutil.ignore_patterns(".lock")
-        shutil.copytree(run / "vocabulary", folder / "vocabulary", ignore=locks)
+    with packed(run, output, config, shrink_weights(weights)) as folder:
         if dev:
             model["calibration"] = fit_calibration(load_archive(folder).model, dev)
             model["min_confidence"] = MIN_CONFIDENCE
-            (folder / "config.json").write_text(json.dumps(config, indent=2))
-        with tarfile.open(scratch, "w:gz") as archive:
-            for entry in sorted(folder.iterdir()):
-                archive.add(entry, entry.name, filter=anonymous)
+
+
+def starting_from(weights: Path) -> dict[str, str]:
+    return {"model.initializer.regexes.0.1.weights_file_path": str(weights)}
+
+
+def unpack_weights(archive: Path, weights: Path) -> Path:
+    if not weights.exists():
+        with written_whole(weights) as scratch:
+            torch.save(load_archive(archive).model.state_dict(), scratch)
+    return weights
 
 
 def train_teacher(configs: Path, data: Path, folder: Path, shared: dict[str, Any]) -> None:
     """Writes `accurate.tar.gz` in three stages, each of which starts from the one before."""
     paths = Params.from_file(configs / "accurate.jsonnet")["train_data_path"]
     shared = shared | {"train_data_path": [str(data / Path(p).relative_to("data")) for p in paths]}
-    first, weights = folder / "first_stage.tar.gz", folder / "first_stage.th"
+    first = folder / FIRST_STAGE
     if not first.exists():
         train(configs / "accurate.jsonnet", folder / "first_stage", shared)
         pack(folder / "first_stage", first)
-    if not weights.exists():
-        with written_whole(weights) as scratch:
-            torch.save(load_archive(first).model.state_dict(), scratch)
+    weights = unpack_weights(first, folder / "first_stage.th")
     shared["vocabulary.directory"] = str(first)
     for config, run in ("accurate_again", "second_stage"), ("accurate_last", "accurate"):
-        start = {"model.initializer.regexes.0.1.weights_file_path": str(weights)}
-        train(configs / f"{config}.jsonnet", folder / run, shared | start)
+        train(configs / f"{config}.jsonnet", folder / run, shared | starting_from(weights))
         weights = folder / run / "best.th"
     pack(folder / "accurate", folder / "accurate.tar.gz", read_all(data, DEV))
 
@@ -161,9 +117,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add = parser.add_argument
     add("--data", type=Path, default=Path("data"), help="see docs/training-a-labeler.md")
     add("--teacher", help="an archive to use, such as ready://accurate, and not train one")
-    add("--words", type=int, default=1_400_000, help="the most that the teacher labels")
-    add("--processes", type=int, default=1, help="train the student on this many CPU cores")
-    add("--configs", type=Path, default=CONFIGS, help="holds accurate.jsonnet and fast.jsonnet")
+    add("--student", help="an archive to go on from, such as ready://fast")
+    add("--sentences", type=int, help="the most for the teacher to label (default: all)")
+    add("--overrides", default="", help="changes to the student's config, as in train")
+    add("--processes", type=int, default=1, help="how many feed a GPU, or train on the CPU")
+    add("--configs", type=Path, default=CONFIGS, help="holds the config of each step")
     add("--folder", type=Path, default=Path("runs/labeler"))
     args = parser.parse_args(arguments)
 
@@ -175,12 +133,24 @@ def main(arguments: Sequence[str] | None = None) -> None:
     teacher = local_path(args.teacher) if args.teacher else folder / "accurate.tar.gz"
     if not teacher.exists():
         train_teacher(args.configs, data, folder, shared)
-    if not (folder / "lessons" / "gold.pickle").exists():
-        write_lessons(teacher, data, args.words, folder / "lessons")
 
-    own = {"train_data_path": str(folder / "lessons"), "vocabulary.directory": str(teacher)}
-    if args.processes > 1:  # So narrow a model gains more from processes than from threads.
-        shared["distributed"] = {"cuda_devices": [-1] * args.processes}
+    on_gpu, lessons = torch.cuda.device_count() > 0, folder / "lessons"
+    lines = unlabeled_lines(data, folder / "sentences.tsv")[: args.sentences]
+    if args.processes > 1:
         os.environ["OMP_NUM_THREADS"] = "1"
-    train(args.configs / "fast.jsonnet", folder / "fast", shared | own)
+    gold = read_all(data, GOLD) * _GOLD_COPIES
+    write_lessons(teacher, lines, gold, lessons, args.processes if on_gpu else 1)
+
+    shared |= {"train_data_path": str(lessons), "vocabulary.directory": str(teacher)}
+    shared |= parse_overrides(args.overrides)
+    if args.student:
+        weights = unpack_weights(local_path(args.student), folder / "student.th")
+        start = {"type": "pretrained", "weights_file_path": str(weights)}
+        # An archive has no heads for syntax.
+        shared["model.initializer"] = {"regexes": [["^(?!syntax)", start]]}
+    if args.processes > 1 and on_gpu:
+        shared["data_loader.num_workers"] = args.processes
+    elif args.processes > 1:  # So narrow a model gains more from processes than from threads.
+        shared["distributed"] = {"cuda_devices": [-1] * args.processes}
+    train(args.configs / "fast.jsonnet", folder / "fast", shared)
     pack(folder / "fast", folder / "fast.tar.gz", read_all(data, DEV))

@@ -1,8 +1,10 @@
 """PropBank's frame files, which say what each roleset and each of its roles means."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -19,7 +21,8 @@ class Roleset(NamedTuple):
 
     `roles` maps `ARG2` to its meaning and its function tag, as in `("buyer", "GOL")`. `aliases`
     are pairs such as `("sale", "n")`. `releases` counts the releases of PropBank that have it: the
-    older a roleset, the commoner it tends to be.
+    older a roleset, the commoner it tends to be. `framenet` has the frames that it is linked to,
+    and how many of its roles are linked to each.
     """
 
     sense: str
@@ -27,6 +30,7 @@ class Roleset(NamedTuple):
     roles: dict[str, tuple[str, str]]
     aliases: list[tuple[str, str]]
     releases: int
+    framenet: Mapping[str, int] = MappingProxyType({})
 
 
 def read_rolesets(frame_files: str) -> Iterator[Roleset]:
@@ -57,7 +61,11 @@ def _parse(roleset: ElementTree.Element) -> Roleset:
         usage.get("resource") == "PropBank" and usage.get("inuse") == "+"
         for usage in roleset.iter("usage")
     )
-    return Roleset(roleset.attrib["id"], _tidy(roleset.get("name")), roles, aliases, releases)
+    links = (link for link in roleset.iter("lexlink") if link.get("resource") == "FrameNet")
+    of_roles = Counter(link.get("class") for link in roleset.iter("rolelink"))
+    framenet = {link.attrib["class"]: of_roles[link.get("class")] for link in links}
+    meaning = _tidy(roleset.get("name"))
+    return Roleset(roleset.attrib["id"], meaning, roles, aliases, releases, framenet)
 
 
 def _tidy(text: str | None) -> str:

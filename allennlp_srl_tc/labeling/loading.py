@@ -10,7 +10,7 @@ from pathlib import Path
 import torch
 from allennlp.models.archival import CONFIG_NAME, archive_model, load_archive
 
-from allennlp_srl_tc.archives.carried import carried_copy, carried_folder
+from allennlp_srl_tc.archives.carried import carried_copy, carried_file, carried_folder
 from allennlp_srl_tc.archives.checks import opened_archive
 from allennlp_srl_tc.labeling.engines import ModelEngine
 from allennlp_srl_tc.labeling.export import export_of
@@ -18,7 +18,7 @@ from allennlp_srl_tc.labeling.model import SrlLabeler
 from allennlp_srl_tc.layers.published_encoder import CARRIED_ENCODER, PublishedEncoder
 from srl_tc.files.errors import error_at
 from srl_tc.files.models import weights_file
-from srl_tc.files.paths import DEFAULT_LABELER, PathLike, local_path
+from srl_tc.files.paths import DEFAULT_LABELER, READY_PREFIX, PathLike, local_path
 from srl_tc.files.storage import written_whole
 from srl_tc.labeler.engine import Engine
 from srl_tc.labeler.exports import Export, ExportedEngine, cache_export, is_export
@@ -67,6 +67,18 @@ def carry_labeler(archive: PathLike | None, serialization_dir: PathLike | None) 
                 archive_model(source, str(weights_file(source.absolute())), scratch)
             else:
                 shutil.copyfile(source, scratch)
+    return copy
+
+
+def carry_model(archive: str, serialization_dir: str | None) -> Path:
+    """The same for a model that labels text. A ready one gets the labeler that it only names."""
+    copy = carried_file(archive, serialization_dir)
+    if serialization_dir is not None and archive.startswith(READY_PREFIX):
+        with opened_archive(copy) as (folder, _):
+            if not carried_copy(folder, "labeler", "", ".tar.gz").exists():
+                carry_labeler(None, folder)
+                with written_whole(copy) as scratch:
+                    archive_model(folder, str(weights_file(folder)), scratch)
     return copy
 
 

@@ -98,7 +98,7 @@ def _compile(
     }
     meanings = [
         (sense, meaning, {role: text for role, (text, _) in roles.items()})
-        for sense, meaning, roles, _, _ in rolesets
+        for sense, meaning, roles, *_ in rolesets
     ]
     text = json.dumps([meanings, entries, hints], separators=(",", ":")).encode()
     return describer(rolesets)._asdict() | {"text": numpy.frombuffer(text, numpy.uint8)}

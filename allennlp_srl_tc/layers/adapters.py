@@ -33,10 +33,12 @@ class Adapters(FromParams):
 
     def attach(self, transformer: Any, stored: bool) -> None:
         """Frozen weights become buffers, which are left out of the state unless `stored`."""
-        if not hasattr(getattr(transformer, "encoder", None), "layer"):
+        # DistilBERT has another name for its stack of layers.
+        stack = getattr(transformer, "encoder", None) or getattr(transformer, "transformer", None)
+        if stack is None or not hasattr(stack, "layer"):
             raise ConfigurationError("Adapters need a transformer such as BERT or RoBERTa.")
         transformer.requires_grad_(False)
-        for depth, layer in enumerate(reversed(transformer.encoder.layer)):
+        for depth, layer in enumerate(reversed(stack.layer)):
             rank = self._rank if depth < self._layers else 0
             for parent in list(layer.modules()):
                 for name, child in parent.named_children():

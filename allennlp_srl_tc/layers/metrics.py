@@ -9,6 +9,9 @@ from allennlp.nn.util import dist_reduce_sum, distributed_device
 from allennlp.training.metrics import Metric
 from overrides import overrides
 
+# A model's output `accuracy_outcomes` has 1, 0 or None for each example, for McNemar's test.
+OUTCOMES = "_outcomes"
+
 
 class Means(Metric):
     """The mean of each of some named quantities. One that was never observed is left out."""

@@ -1,6 +1,7 @@
 """The indexer that goes with `transformer_words`."""
 
 import sys
+from pathlib import Path
 
 import transformers
 from allennlp.data import Token, TokenIndexer, Vocabulary
@@ -8,6 +9,7 @@ from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from overrides import overrides
 
 from allennlp_srl_tc.archives.carried import carried_copy
+from allennlp_srl_tc.layers.published_encoder import given_folder
 from srl_tc.files.storage import written_whole
 from srl_tc.labeler.wordpieces import WordPieces
 
@@ -35,9 +37,7 @@ class WordPieceIndexer(TokenIndexer):
         if copy and copy.exists():
             saved = copy.read_text("utf-8")
         else:
-            saved = transformers.AutoTokenizer.from_pretrained(
-                model_name
-            ).backend_tokenizer.to_str()
+            saved = _tokenizer_of(model_name)
             if copy:
                 with written_whole(copy) as scratch:
                     scratch.write_text(saved, "utf-8")
@@ -55,3 +55,10 @@ class WordPieceIndexer(TokenIndexer):
     @overrides
     def get_empty_token_list(self) -> IndexedTokenList:
         return {"piece_ids": [], "word_ends": [], "mask": []}
+
+
+def _tokenizer_of(model_name: str) -> str:
+    folder = None if Path(model_name).is_dir() else given_folder(model_name)
+    if folder and (file := folder / "tokenizer.json").exists():
+        return file.read_text("utf-8")
+    return transformers.AutoTokenizer.from_pretrained(model_name).backend_tokenizer.to_str()

@@ -7,11 +7,21 @@ from pathlib import Path
 from allennlp.common import FromParams
 
 from allennlp_srl_tc.archives.carried import carried_folder
-from srl_tc.files.errors import error_at
+from srl_tc.files.errors import InputError, error_at
 from srl_tc.files.storage import digest, written_whole
 
 ENCODER_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 CARRIED_ENCODER = "encoder"
+
+
+class EncoderUnavailable(InputError):
+    """Hugging Face could not be reached, and the encoder is not on this machine."""
+
+
+def given_folder(name: str) -> Path | None:
+    """Where the user keeps this encoder, if `$SRL_TC_ENCODERS` is set."""
+    given = os.environ.get("SRL_TC_ENCODERS")
+    return Path(given).expanduser() / Path(name).name if given else None
 
 
 class PublishedEncoder(FromParams):
@@ -53,9 +63,8 @@ class PublishedEncoder(FromParams):
             and (own := carried_folder(serialization_dir) / CARRIED_ENCODER).exists()
         ):
             return own
-        short_name = self._name.rpartition("/")[2]
-        if given := os.environ.get("SRL_TC_ENCODERS"):
-            return Path(given).expanduser() / short_name
+        if given := given_folder(self._name):
+            return given
         import huggingface_hub
 
         def fetch(file: str) -> str:
@@ -70,9 +79,8 @@ class PublishedEncoder(FromParams):
         try:
             return Path([*map(fetch, ENCODER_FILES)][-1]).parent
         except (OSError, ValueError) as error:
-            raise error_at(
-                self._name,
-                None,
-                f"could not fetch it from Hugging Face ({type(error).__name__}). Offline, "
-                f"put {', '.join(ENCODER_FILES)} in a folder {short_name} under $SRL_TC_ENCODERS",
+            raise EncoderUnavailable(
+                f"{self._name}: could not fetch it from Hugging Face ({type(error).__name__}). "
+                f"Offline, put {', '.join(ENCODER_FILES)} in a folder {Path(self._name).name} "
+                "under $SRL_TC_ENCODERS"
             ) from None

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 import numpy
 import torch
@@ -11,9 +11,11 @@ from allennlp.modules import TokenEmbedder
 from overrides import overrides
 from torch import Tensor
 
+from allennlp_srl_tc.layers.adapters import Adapters
 from allennlp_srl_tc.layers.backbone import Backbone
 from allennlp_srl_tc.layers.pair_embedding import Embedders, PairEmbedder
 from allennlp_srl_tc.layers.precision import bfloat16_if
+from allennlp_srl_tc.layers.published_encoder import PublishedEncoder
 from srl_tc.jobs.streams import length_batches
 from srl_tc.labeler.wordpieces import pad
 from srl_tc.text.sentences import Window, windows
@@ -49,6 +51,7 @@ class TransformerWords(PairEmbedder):
     pretrained_file : The transformer's name on the hub, or its folder.
     changes : Settings of the transformer to replace, such as its dropout.
     together : Whether `srl_esim` and `srl_bidaf` give it their two texts as one input.
+    adapters, published : As for a labeler's `Backbone`.
     """
 
     def __init__(
@@ -57,9 +60,19 @@ class TransformerWords(PairEmbedder):
         changes: dict[str, Any] | None = None,
         together: bool = True,
         serialization_dir: str | None = None,
+        adapters: Optional[Adapters] = None,
+        published: Optional[PublishedEncoder] = None,
     ) -> None:
         super().__init__()
-        backbone = Backbone(pretrained_file, changes, True, serialization_dir, attention="sdpa")
+        backbone = Backbone(
+            pretrained_file,
+            changes,
+            True,
+            serialization_dir,
+            "sdpa",
+            adapters=adapters,
+            published=published,
+        )
         self.transformer = backbone.transformer
         self.together = together
         self._max_pieces = backbone.max_pieces

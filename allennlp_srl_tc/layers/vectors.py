@@ -1,11 +1,18 @@
 """Fixed word vectors that also serve words which training never saw."""
 
 import itertools
+import json
+from pathlib import Path
 from typing import Any
 
 from allennlp.data import Vocabulary
 from allennlp.modules.token_embedders import Embedding, TokenEmbedder
-from allennlp.modules.token_embedders.embedding import EmbeddingsTextFile
+from allennlp.modules.token_embedders.embedding import EmbeddingsTextFile, parse_embeddings_file_uri
+
+from srl_tc.files.models import CONFIG_NAME, weights_file
+from srl_tc.files.paths import local_path
+
+_TABLES = ("embedding", "fixed_vectors")
 
 
 @TokenEmbedder.register("fixed_vectors")
@@ -39,3 +46,17 @@ class FixedVectors(Embedding):
             trainable=trainable,
             **kwargs,
         )
+
+
+def check_vector_files(run: str) -> None:
+    """Finds a new run's vectors at its start. AllenNLP opens them after reading all of the data."""
+    config = Path(run) / CONFIG_NAME
+    if not config.exists() or weights_file(Path(run)).exists():
+        return
+    part = json.loads(config.read_bytes())
+    for key in "model", "text_field_embedder", "token_embedders":
+        part = part[key] if isinstance(part.get(key), dict) else {}
+    for embedder in part.values():
+        is_table = isinstance(embedder, dict) and embedder.get("type", "embedding") in _TABLES
+        if is_table and embedder.get("pretrained_file"):
+            local_path(parse_embeddings_file_uri(embedder["pretrained_file"]).main_file_uri)

@@ -3,6 +3,7 @@
 import itertools
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Union
 
@@ -15,6 +16,7 @@ from overrides import overrides
 from allennlp_srl_tc.archives.carried import carried_folder
 from allennlp_srl_tc.labeling.loading import carry_labeler
 from allennlp_srl_tc.layers.tokenizer import keep_paragraphs
+from allennlp_srl_tc.layers.vectors import check_vector_files
 from allennlp_srl_tc.tagging.indexer import SrlTagIndexer, TaggedToken
 from allennlp_srl_tc.tagging.segments import (
     Segment,
@@ -77,6 +79,7 @@ class TaggingReader(DatasetReader):
         )
         if self.serialization_dir is not None:
             carried_folder(self.serialization_dir)  # Writes or checks the format version.
+            check_vector_files(self.serialization_dir)
         self._fields = fields
         self._max_frames = max_frames
         self._shuffle_tags = shuffle_tags
@@ -86,6 +89,7 @@ class TaggingReader(DatasetReader):
         if max_frames < 1 or (max_frames > 1 and tags != "roles"):
             raise ConfigurationError("max_frames must be at least 1, and above 1 only for roles.")
         folder = Path(cache_directory or storage.cache_directory()).expanduser() if cache else None
+        self._device, self._cache_folder = device, folder
         if srl and tags in _SPACY_TAGGERS:
             self._tagger = _SPACY_TAGGERS[tags](folder)
         elif srl:
@@ -97,6 +101,15 @@ class TaggingReader(DatasetReader):
                 [frames] if isinstance(frames, str) else frames or [],
                 label_missing,
             )
+
+    @cached_property
+    def role_tagger(self) -> RoleTagger:
+        """The reader's own or, for a baseline that still needs frames, the default labeler's."""
+        if isinstance(self._tagger, RoleTagger):
+            return self._tagger
+        return RoleTagger(
+            Labeler.load(None, self._device), [VERB], 1, self._cache_folder, [], False
+        )
 
     def watch_tokenizers(self) -> None:
         """To be called once a subclass has its tokenizers, or the reader that has them."""

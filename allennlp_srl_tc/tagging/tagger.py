@@ -1,5 +1,6 @@
 """Role tags for each word of a text."""
 
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
@@ -60,6 +61,7 @@ class RoleTagger(Tagger):
         self._frame_files = frame_files
         self._label_missing = label_missing
         self._remembered: Memo[Sentence, Layers] = Memo(limit=_REMEMBERED_SENTENCES)
+        self._labeled: Memo[Sentence, list[Frame]] = Memo(limit=_REMEMBERED_SENTENCES)
 
     @overrides
     def inventory(self, for_data_set: bool) -> tuple[str, ...]:
@@ -87,6 +89,14 @@ class RoleTagger(Tagger):
                 layer += [frame.moved(positions) for frame in frames] if offset else frames
         return results
 
+    def sentences(
+        self, texts: Sequence[Sequence[str]], for_data_set: bool
+    ) -> list[list[tuple[Sentence, list[Frame]]]]:
+        """The sentences of each text, with all of the labeler's frames."""
+        parts = [[tuple(words[a:b]) for a, b in split_sentences(words)] for words in texts]
+        found = self._frames(itertools.chain.from_iterable(parts), for_data_set)
+        return [[(sentence, found[sentence]) for sentence in own] for own in parts]
+
     @cached_property
     def _supplied(self) -> SuppliedFrames:
         return SuppliedFrames(self._frame_files, self._kinds, self._max_frames)
@@ -109,9 +119,10 @@ class RoleTagger(Tagger):
         return found
 
     def _label(self, sentences: list[Sentence], for_data_set: bool) -> Iterator[Layers]:
-        if for_data_set and self._cache:
-            results = self._cache.frames(sentences)
-        else:
-            results = self._labeler.frames([Query(words) for words in sentences])
-        for words, frames in zip(sentences, results, strict=True):
+        for words, frames in self._frames(sentences, for_data_set).items():
             yield choose_layers(frames, [(0, len(words))], self._kinds, self._max_frames)
+
+    def _frames(self, sentences: Iterable[Sentence], for_data_set: bool) -> dict:
+        if for_data_set and self._cache:
+            return self._labeled.many(sentences, self._cache.frames)
+        return self._labeled.many(sentences, lambda new: self._labeler.frames([*map(Query, new)]))

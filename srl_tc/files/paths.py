@@ -28,6 +28,9 @@ DEFAULT_LABELER = "ready://fast"
 READY_MODELS = {
     DEFAULT_LABELER: PLUGIN_FOLDER / "labeling" / "bundled" / "model.tar.gz",
     "ready://accurate": PLUGIN_FOLDER / "labeling" / "accurate" / "model.tar.gz",
+    "ready://entailment": PLUGIN_FOLDER / "entailment" / "ready" / "model.tar.gz",
+    "ready://reading": PLUGIN_FOLDER / "reading" / "ready" / "model.tar.gz",
+    "ready://events": PLUGIN_FOLDER / "fes" / "ready" / "model.tar.gz",
 }
 COMPRESSIONS = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 _PACKED = re.compile(r"\.(tar(\.\w+)?|tgz|zip)$", re.IGNORECASE)

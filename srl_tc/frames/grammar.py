@@ -1,5 +1,6 @@
 """What a frame's roles leave unsaid: its subject and object, and whether it is negated."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from srl_tc.frames.frame import AUXILIARY, CORE_ROLES, NOUN, VERB, Frame, Span
@@ -14,6 +15,7 @@ _NEGATIVE_OPENERS = _NEGATIVE_HEADS | {"no", "not"}
 _NOT_DENIALS = frozenset("only just merely more less fewer later earlier sooner".split())
 _DENIALS = frozenset(["without", "never", "not", "n't", "n’t", "nor", "neither"])
 _NEGATIVE_WORDS = _NEGATIVE_OPENERS | _DENIALS
+_EARLIER_VERBS, _LONGEST_LIST = re.compile(r"r*(v)(?:[xk]+r*v)*[xk]+r*$"), 12
 _LIGHT_NOUN, _NEGATION = "ARGM-PRR", "ARGM-NEG"
 # Whoever does one of these to a deed does the deed.
 _SUPPORT_VERBS = frozenset(
@@ -42,20 +44,30 @@ def with_light_noun(frame: Frame, frames: Iterable[Frame]) -> list[Span]:
     return spans
 
 
-def is_passive(frame: Frame, heads: Heads) -> bool:
-    """Whether a verb follows a form of "be" or "get", or describes a noun as "sold" does in
-    "the boats sold abroad are old"."""
+def is_passive(frame: Frame, heads: Heads, meanings: Meanings) -> bool:
+    """Whether a verb follows a form of "be" or "get", also in a list as in "was arrested and
+    tried", or describes a noun as "sold" does in "the boats sold abroad are old"."""
     verb, words, letters = frame.predicate, heads.words, heads.letters
     if frame.kind != VERB or words[verb].lower().endswith(("ing", "s")) or frame.lemma == "be":
         return frame.kind == NOUN  # "The sale of the boat" has an object too.
     before = verb - 1
     while before > 0 and letters[before] == "r":
         before -= 1
+    listed = _EARLIER_VERBS.search(letters, max(verb - _LONGEST_LIST, 0), verb)
+    # In "was hurt and died", the last verb can have no agent, and so no passive.
+    if listed and _takes_agent(frame, meanings):
+        shared = heads.verbs[listed.start(1)].spans[0]
+        if shared == frame.spans[0] and shared[0] != "ARG0":
+            before = listed.start() - 1
     if before >= 0 and plain(words[before]).lower() in PASSIVE_AUXILIARIES:
         return True
     if words[verb].lower() == (frame.lemma or "").partition("_")[0]:
         return False
     return letters[before : before + 1] not in ("a", "w", "z") and heads.is_inside_noun_phrase(verb)
+
+
+def _takes_agent(frame: Frame, meanings: Meanings) -> bool:
+    return "ARG0" in meanings.get(frame.sense or "", (None, ["ARG0"]))[1]
 
 
 def lend_subjects(frames: Sequence[Frame], heads: Heads, meanings: Meanings) -> Sequence[Frame]:
@@ -77,7 +89,7 @@ def lend_subjects(frames: Sequence[Frame], heads: Heads, meanings: Meanings) -> 
             is_free = all(
                 r != "ARG0" and (b <= agent[1] or a >= agent[2]) for r, a, b in noun.spans
             )
-            if is_free and "ARG0" in meanings.get(noun.sense or "", (None, ["ARG0"]))[1]:
+            if is_free and _takes_agent(noun, meanings):
                 parts = [*zip(noun.spans, noun.confidences, strict=True), (agent, chance)]
                 spans, chances = zip(*sorted(parts, key=lambda part: part[0][1]), strict=True)
                 lent[number] = noun._replace(spans=spans, confidences=chances)

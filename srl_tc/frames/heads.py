@@ -40,7 +40,7 @@ class Heads:
     def __init__(self, words: Sequence[str], frames: Sequence[Frame]) -> None:
         self.words = words
         self.letters = word_classes(words, frames)
-        self._verbs = {frame.predicate: frame for frame in frames if frame.kind == VERB}
+        self.verbs = {frame.predicate: frame for frame in frames if frame.kind == VERB}
 
     def of(self, start: int, end: int) -> int:
         """The position of the head of the words `start:end`."""
@@ -56,12 +56,12 @@ class Heads:
 
     def is_inside_noun_phrase(self, verb: int) -> bool:
         """Whether the verb and its first argument are within a noun phrase of another verb."""
-        first = self._verbs[verb].spans[0][1]
+        first = self.verbs[verb].spans[0][1]
         around = [
             (end - start, start, end)
             for other in range(max(verb - _REACH, 0), min(verb + _REACH, len(self.words)))
-            if other in self._verbs and other != verb
-            for _, start, end in self._verbs[other].spans
+            if other in self.verbs and other != verb
+            for _, start, end in self.verbs[other].spans
             if start <= first and verb < end
         ]
         return bool(around) and not self.is_clause(*min(around)[1:])
@@ -73,7 +73,7 @@ class Heads:
         first = _OPENS_CLAUSE.match(letters, opening, end).end()  # type: ignore[union-attr]
         position = letters.find("v", start, end)
         while position >= 0:
-            frame = self._verbs[position]
+            frame = self.verbs[position]
             before = [span for span in frame.spans if span[1] < position and span[2] > opening]
             reach = before[0][1] if before else position
             if not letters[first:reach].strip("artqxk") and not self._describes_noun(
@@ -93,6 +93,8 @@ class Heads:
             return False
         core = [span for span in before if span[0] in CORE_ROLES]
         word = self.words[verb].lower()
+        if word in ("named", "called") and opener == "d" and core and core[0][0] == "ARG1":
+            return "a" not in letters[start:verb]
         if not core:
             is_attributive = letters.startswith(("n", "N"), verb + 1, end) and not word.endswith(
                 "ing"

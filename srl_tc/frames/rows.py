@@ -56,7 +56,8 @@ def rows_of(analysis: Analysis) -> Iterator[Record]:
             confidence=frame.confidence,
         )
         spans = with_light_noun(frame, analysis.frames)
-        pair = subject_and_object(spans, frame.predicate, is_passive(frame, analysis.heads))
+        passive = is_passive(frame, analysis.heads, analysis.meanings)
+        pair = subject_and_object(spans, frame.predicate, passive)
         for name, span in zip(("subject", "object"), pair, strict=True):
             if span is not None:
                 row[name] = text(*span[1:])

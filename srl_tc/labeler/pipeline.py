@@ -43,21 +43,6 @@ class Pipeline:
         """Runs the `words` stage on these sentences, whose pieces are `inputs`."""
         return self.words(*inputs, pad([self.lexicon.hints(words) for words in sentences])[0])
 
-    def score_senses(
-        self,
-        states: Array,
-        rows: numpy.ndarray,
-        predicates: numpy.ndarray,
-        candidates: Sequence[Sequence[Candidate]],
-    ) -> Sequence[Array]:
-        """Runs the `senses` stage, which gives scores, and the slots for the `roles` stage."""
-        sizes = numpy.fromiter(map(len, candidates), numpy.int64)
-        mask = numpy.arange(max(sizes.max(), 1)) < sizes[:, None]
-        flat = itertools.chain.from_iterable(itertools.chain.from_iterable(candidates))
-        senses, fits = numpy.zeros((2, *mask.shape), numpy.int64)
-        senses[mask], fits[mask] = numpy.fromiter(flat, numpy.int64).reshape(-1, 2).T
-        return self.senses(states, rows, predicates, senses, fits, mask)
-
     def frames(
         self, queries: Sequence[Query], word_mask: numpy.ndarray, encoded: Sequence[Array]
     ) -> list[list[Frame]]:
@@ -78,7 +63,7 @@ class Pipeline:
             )
         ]
         candidates = [self.lexicon.candidates(queries[r].words, p, kind) for r, p, kind in found]
-        sense_scores, slots = self.score_senses(states, rows, predicates, candidates)
+        sense_scores, slots = self.senses(states, rows, predicates, *candidate_arrays(candidates))
         own_chances = chances[rows, predicates]
 
         # Auxiliaries take no arguments, and skipping them saves much of the role stage.
@@ -120,6 +105,16 @@ class Pipeline:
                 Frame(predicate, spans, kind, lemma_of(sense), sense, confidences, chance)
             )
         return frames
+
+
+def candidate_arrays(candidates: Sequence[Sequence[Candidate]]) -> tuple[numpy.ndarray, ...]:
+    """The senses, fits and mask that the `senses` stage takes, each (predicates, candidates)."""
+    sizes = numpy.fromiter(map(len, candidates), numpy.int64)
+    mask = numpy.arange(max(sizes.max(), 1)) < sizes[:, None]
+    flat = itertools.chain.from_iterable(itertools.chain.from_iterable(candidates))
+    senses, fits = numpy.zeros((2, *mask.shape), numpy.int64)
+    senses[mask], fits[mask] = numpy.fromiter(flat, numpy.int64).reshape(-1, 2).T
+    return senses, fits, mask
 
 
 def _predicate_chances(

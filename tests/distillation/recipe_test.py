@@ -4,6 +4,7 @@ import shutil
 
 import numpy
 import pytest
+import torch
 from allennlp.models import load_archive
 
 from allennlp_srl_tc import Labeler
@@ -11,11 +12,14 @@ from allennlp_srl_tc.distillation import recipe, unlabeled_text
 from allennlp_srl_tc.distillation.fragments import fragments
 from allennlp_srl_tc.distillation.lessons import Lesson, Teacher, as_headline
 from allennlp_srl_tc.distillation.student import SrlStudent
+from allennlp_srl_tc.distillation.variations import variations
 from srl_tc.frames.annotated import read_corpus
 from srl_tc.frames.frame import Annotated, Frame
 from srl_tc.labeler.pipeline import Query
 from tests import CONLL, FIXTURES, train
 from tests.labeling.tiny import adapted_config
+
+STARTS = [("teacher", "accurate"), ("student", "fast")]
 
 
 def test_a_headline_keeps_the_full_sentences_roles():
@@ -41,6 +45,16 @@ def test_imperatives_and_headlines_keep_the_roles_that_they_still_have():
     assert pair.frames[1] == Frame(5, (("ARG0", 4, 5), ("V", 5, 6), ("ARG1", 6, 7)))
 
 
+def test_a_variation_exchanges_words_only_for_others_of_their_slot():
+    treebank = list(read_corpus(CONLL))
+    tags = {(w, labels[0]) for s in treebank for w, labels in zip(s.words, s.syntax, strict=True)}
+    long = [sentence for sentence in treebank if len(sentence.words) >= 4] * 5
+    varied = list(variations(treebank, copies=5))
+    assert {*varied} - {tuple(sentence.words) for sentence in treebank}
+    for words, sentence in zip(varied, long, strict=True):
+        assert {*zip(words, (labels[0] for labels in sentence.syntax), strict=True)} <= tags
+
+
 def test_a_copy_of_the_teacher_has_only_the_teachers_doubt_as_its_loss(tiny_labeler):
     model = load_archive(tiny_labeler).model
     texts = [tuple(sentence.words) for sentence in read_corpus(CONLL)]
@@ -49,12 +63,12 @@ def test_a_copy_of_the_teacher_has_only_the_teachers_doubt_as_its_loss(tiny_labe
     entropy = sum(-(p * numpy.log(p + 1e-9)).sum() for p in map(numpy.float32, soft))
     gold = list(read_corpus(CONLL))
     hard = model(gold)["loss"].item()
-    model.__class__ = SrlStudent
+    model.make_batch = SrlStudent._batch_maker(**vars(model.make_batch))
     assert model(lessons)["loss"].item() == pytest.approx(entropy / sum(map(len, texts)), abs=0.1)
     assert model(gold)["loss"].item() == pytest.approx(hard, rel=1e-4)
 
 
-def test_text_that_overlaps_a_held_out_sentence_is_never_drawn(tiny_labeler):
+def test_text_that_overlaps_a_held_out_sentence_is_never_drawn():
     held_out = ["Leo did n't stay", "The man who sang threw the stone at the fence ."]
     texts = [
         "LEO didn't stay",
@@ -62,11 +76,9 @@ def test_text_that_overlaps_a_held_out_sentence_is_never_drawn(tiny_labeler):
         "leo painted it!",
         "A man who sang threw the stone at the door",
     ]
-    sources = {"texts": ([tuple(text.split()) for text in texts], 100)}
+    sources = {"texts": [tuple(text.split()) for text in texts]}
     known = [Annotated(text.split(), []) for text in held_out]
-    [drawn] = unlabeled_text.draw_sentences(
-        sources, known, load_archive(tiny_labeler).model.lexicon
-    )
+    [drawn] = unlabeled_text.draw_sentences(sources, known)
     assert drawn[1] == "painted"
 
 
@@ -83,7 +95,7 @@ def test_the_recipe_makes_two_ordinary_labelers(tmp_path, tiny_bert, monkeypatch
         ("Ida", "polished", "the", "stone", "."),
         ("Hi",),
     ]
-    monkeypatch.setattr(unlabeled_text, "sources", lambda data: {"texts": (texts, 100)})
+    monkeypatch.setattr(unlabeled_text, "sources", lambda *_: {"texts": texts})
     monkeypatch.setattr(recipe, "train", train)  # In this process, which is quicker.
     (tmp_path / "accurate.jsonnet").write_text(
         (tmp_path / "accurate.jsonnet").read_text()
@@ -107,9 +119,10 @@ def test_the_recipe_makes_two_ordinary_labelers(tmp_path, tiny_bert, monkeypatch
         ]
     )
 
-    lessons = pickle.loads((tmp_path / "lessons" / "0.pickle").read_bytes())
-    assert all(isinstance(lesson, Lesson) for lesson in lessons)
-    assert ("Leo", "sand-blasted", "it") in [lesson.words for lesson in lessons]
+    sentences = pickle.loads((tmp_path / "lessons" / "0.pickle").read_bytes())
+    taught = [sentence.words for sentence in sentences if isinstance(sentence, Lesson)]
+    assert len(taught) == len(texts) and ("Leo", "sand-blasted", "it") in taught
+    assert sentences.count(next(iter(read_corpus(CONLL)))) == 4
     for name in ("accurate", "fast"):
         archive = tmp_path / f"{name}.tar.gz"
         assert str(tmp_path.parent) not in json.dumps(
@@ -120,3 +133,12 @@ def test_the_recipe_makes_two_ordinary_labelers(tmp_path, tiny_bert, monkeypatch
             "sand-blasted",
             "sandblast.01",
         )
+
+    again = [f"--{name}={tmp_path / f'{own}.tar.gz'}" for name, own in STARTS]
+    again += [f"--data={data}", f"--configs={tmp_path}", f"--folder={tmp_path / 'again'}"]
+    recipe.main([*again, "--overrides={'data_loader.batches_per_epoch': 1}"])
+    first, second = (
+        load_archive(folder / "fast.tar.gz").model.roles.tags.weight
+        for folder in (tmp_path, tmp_path / "again")
+    )
+    assert torch.allclose(first, second, atol=0.02)

@@ -1,12 +1,13 @@
-// ready://fast: small.jsonnet's network, taught by ready://accurate.
+// ready://fast: small.jsonnet's network, taught by ready://accurate. Its sizes suit a GPU.
 // scripts/build_labeler.py writes the lessons, and runs this.
 (import 'small.jsonnet') {
-  encoder_learning_rate:: 4e-4,
+  encoder_learning_rate:: 6e-4,
   head_learning_rate:: 3e-3,
-  batch_words:: 768,
-  warmup_steps:: 150,
+  batch_words:: 12288,
+  warmup_steps:: 300,
 
   dataset_reader: { type: 'srl_lessons' },
+  validation_dataset_reader: { type: 'propbank' },
   train_data_path: 'runs/labeler/lessons',
   // The lessons number their labels as the teacher does.
   vocabulary: { type: 'from_files', directory: 'ready://accurate' },
@@ -19,5 +20,6 @@
     dropout: 0,
     syntax_weight: 0.25,
   },
-  trainer+: { num_epochs: 3 },
+  data_loader+: { max_instances_in_memory: 12000, batches_per_epoch: 1000, num_workers: 0 },
+  trainer+: { num_epochs: 10, no_grad: [], callbacks: [{ type: 'srl_batches_in_loader' }] },
 }

@@ -6,6 +6,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.models import load_archive
 
 from allennlp_srl_tc import PropBankReader
+from allennlp_srl_tc.labeling.model import open_class_loss
 from srl_tc.frames.annotated import read_corpus
 from srl_tc.frames.frame import KINDS, Annotated, Frame
 from tests import CONFIGS, CONLL, train, write_json_lines
@@ -54,7 +55,8 @@ def test_a_predicate_that_nobody_annotated_is_not_learned_as_none(tiny_labeler):
 
     def gradient(**coverage):
         scores = torch.zeros(1, 3, 1 + len(KINDS), requires_grad=True)
-        model._kind_loss([replace(sentence, **coverage)], scores).backward()
+        closed = model.make_batch.closed_kinds([replace(sentence, **coverage)], 3)
+        open_class_loss(scores, closed).backward()
         return scores.grad[0].sign().tolist()
 
     verb, none, free = [1, -1, 1, 1, 1], [-1, 1, 1, 1, 1], [0] * 5
