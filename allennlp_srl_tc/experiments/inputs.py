@@ -14,7 +14,7 @@ from srl_tc.jobs.memo import Memo
 
 # Validation data is scored anew when it changes, so it is no part of a run.
 _NAMES_FILES = re.compile(
-    r"train_data_path|directory|labeler|frames|fes_lm|semlink|coreference|.*_(file|lexicon)"
+    r"train_data_path|directory|labeler|frames|fes_lm|semlink|coreference|rewritten_from|.*_(file|lexicon)"
 )
 
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from allennlp_srl_tc.experiments.plan import Plan, Variant
 from allennlp_srl_tc.experiments.scoring import Scores
-from allennlp_srl_tc.experiments.statistics import Estimate, difference, mean_of
+from allennlp_srl_tc.experiments.statistics import Estimate, difference, mcnemar, mean_of
 from srl_tc.files.errors import printable
 from srl_tc.files.storage import written_whole
 
 _CSV_COLUMNS = (
     "metric variant seeds mean low high difference difference_low difference_high p_value "
-    "relative_error_reduction"
+    "relative_error_reduction mcnemar_p_value"
 ).split()
 
 
@@ -23,6 +23,7 @@ class Row(NamedTuple):
     mean: Estimate
     change: Estimate | None
     error_reduction: float | None
+    mcnemar: float | None = None
 
 
 def write_report(plan: Plan, runs: Mapping[str, Sequence[Scores]], folder: Path) -> str:
@@ -35,10 +36,10 @@ def write_report(plan: Plan, runs: Mapping[str, Sequence[Scores]], folder: Path)
         writer = csv.writer(file)
         writer.writerow(_CSV_COLUMNS)
         for metric, rows in tables.items():
-            for variant, mean, change, reduction in rows:
+            for variant, mean, change, *others in rows:
                 names = map(_as_cell, (metric, variant.name))
                 writer.writerow(
-                    [*names, len(plan.seeds), *mean[:3], *(change or [""] * 4), reduction]
+                    [*names, len(plan.seeds), *mean[:3], *(change or [""] * 4), *others]
                 )
 
     lines = [f"# {_as_markdown(plan.title or 'Results')}", ""]
@@ -62,7 +63,8 @@ def _rows(plan: Plan, runs: Mapping[str, Sequence[Scores]], metric: str) -> list
     for variant in others:
         change = difference(runs[variant.name], runs[baseline.name], metric)
         reduction = change.value / error if change and error and _is_share(metric, rows) else None
-        rows.append(Row(variant, mean_of(runs[variant.name], metric), change, reduction))
+        p_value = mcnemar(runs[variant.name], runs[baseline.name], metric)
+        rows.append(Row(variant, mean_of(runs[variant.name], metric), change, reduction, p_value))
     return rows
 
 
@@ -81,8 +83,10 @@ def _markdown_table(metric: str, rows: Sequence[Row]) -> list[str]:
         ["Variant", _as_markdown(metric) + unit, "Difference", "p", "Error reduction"],
         ["---"] * 5,
     ]
-    for variant, mean, change, reduction in rows:
+    for variant, mean, change, reduction, p_value in rows:
         compared = [shown(change, "+"), f"{change.p_value:.2g}"] if change else ["", ""]
+        if change and p_value is not None:
+            compared[1] += f" (McNemar {p_value:.2g})"
         reduced = "" if reduction is None else f"{reduction:.1%}"
         table.append([_as_markdown(variant.name), shown(mean, ""), *compared, reduced])
     return [f"| {' | '.join(cells)} |" for cells in table]

@@ -1,5 +1,6 @@
 """Means over seeds, with intervals and a paired test that count both seeds and examples."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -31,6 +32,19 @@ def difference(runs: Sequence[Scores], baseline: Sequence[Scores], metric: str) 
         return None
     (wholes, blocks), (other_wholes, other_blocks) = _table(runs, metric), _table(baseline, metric)
     return _estimate(wholes - other_wholes, blocks - other_blocks, runs[0].sizes)
+
+
+def mcnemar(runs: Sequence[Scores], baseline: Sequence[Scores], metric: str) -> float | None:
+    """The largest exact p-value of the seeds, from the examples that just one model gets right."""
+    p_values = []
+    for run, other in zip(runs, baseline, strict=True):
+        own, theirs = ((scores.outcomes or {}).get(metric) for scores in (run, other))
+        if own is None or theirs is None or len(own) != len(theirs):
+            return None
+        pairs = Counter(zip(own, theirs, strict=True))
+        gained, lost = pairs[1, 0], pairs[0, 1]
+        p_values.append(scipy.stats.binomtest(gained, gained + lost).pvalue if gained + lost else 1)
+    return float(max(p_values))
 
 
 def _table(runs: Sequence[Scores], metric: str) -> tuple[numpy.ndarray, numpy.ndarray]:

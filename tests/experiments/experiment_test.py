@@ -12,13 +12,23 @@ from allennlp_srl_tc.experiments.inputs import check_inputs
 from allennlp_srl_tc.experiments.plan import Plan, Variant, read_plan
 from allennlp_srl_tc.experiments.report import write_report
 from allennlp_srl_tc.experiments.scoring import Scores, score
-from allennlp_srl_tc.experiments.statistics import difference, mean_of
+from allennlp_srl_tc.experiments.statistics import difference, mcnemar, mean_of
 from tests import CONFIGS, ESIM, FIXTURES, train, write_json_lines
 
 
 def scores(values):
     blocks = [{"accuracy": float(value)} for value in values]
     return Scores({"accuracy": float(numpy.mean(values))}, blocks, [1] * len(values))
+
+
+def test_mcnemars_test_counts_the_examples_that_just_one_model_gets_right():
+    def run(outcomes):
+        return [scores([0])._replace(outcomes={"accuracy": outcomes})]
+
+    better, worse = run([1] * 5 + [1, 0, 0.5, None]), run([0] * 5 + [1, 0, 0, None])
+    assert mcnemar(better, worse, "accuracy") == pytest.approx(2 / 2**5)
+    assert mcnemar(better * 2, worse + better, "accuracy") == 1
+    assert mcnemar(better, [scores([0])], "accuracy") is None
 
 
 @pytest.mark.parametrize("file", sorted((CONFIGS / "experiments").iterdir()), ids=lambda p: p.stem)
