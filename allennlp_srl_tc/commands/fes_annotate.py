@@ -28,7 +28,8 @@ class FesAnnotate(Command):
         add = command.add_argument
         add_corpus_arguments(command, "JSON Lines")
         add_ray_argument(command)
-        add("--semlink", nargs=2, metavar=("PB_VN", "VN_FN"), help="name frames as FrameNet does")
+        add("--framenet", action="store_true", help="name frames as FrameNet does")
+        add("--semlink", nargs=2, metavar=("PB_VN", "VN_FN"), help="the same, by SemLink's links")
         add("--opinion-lexicon", nargs=2, metavar=("POSITIVE", "NEGATIVE"), help="Hu and Liu's")
         add("--mpqa-lexicon", help="MPQA's subjectivity clues")
         add("--coreference", help="an AllenNLP coreference archive")
@@ -36,8 +37,8 @@ class FesAnnotate(Command):
 
     @overrides
     def run(self, args: argparse.Namespace) -> None:
-        names = ("labeler", "device", "semlink", "opinion_lexicon", "mpqa_lexicon", "coreference")
-        options = {name: getattr(args, name) for name in names}
+        names = "labeler device framenet semlink opinion_lexicon mpqa_lexicon coreference"
+        options = {name: getattr(args, name) for name in names.split()}
         build = partial(annotation.Annotator, pronoun_rule=not args.no_pronoun_rule, **options)
         with output_of(args) as output:
             documents = annotation.documents_to_annotate(

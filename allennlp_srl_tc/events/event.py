@@ -11,7 +11,7 @@ from allennlp.common.util import JsonDict
 from srl_tc.files.errors import InputError
 from srl_tc.frames.meanings import Meanings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ENTITY_TYPES = ("PER", "LOC", "ORG", "MISC", "ARG")
 POSITIVE, NEUTRAL, NEGATIVE = SENTIMENTS = ("POS", "NEU", "NEG")
 NEGATION = "(not)"
@@ -20,9 +20,12 @@ _PART = re.compile(r"(\(not\))?(\w+)\.(\w+)((?:\[[^]]*\])*)")
 
 
 class Entity(NamedTuple):
+    """Mentions of one thing share their `entity` number in a document. Version 1 had none."""
+
     type: str
     new: bool
     head: str = ""
+    entity: int | None = None
 
     def __str__(self) -> str:
         return f"{self.type}[{'new' if self.new else 'old'}]"
@@ -56,6 +59,13 @@ class Event(NamedTuple):
     @property
     def is_negated(self) -> bool:
         return any(part.startswith(NEGATION) for part in self.parts)
+
+    @property
+    def verbs(self) -> list[str]:
+        """The lemma of each part."""
+        return [
+            part.removeprefix(NEGATION).partition(".")[0].partition("[")[0] for part in self.parts
+        ]
 
     def frame_names(self) -> Iterator[str]:
         """Its frame, and then ever plainer ones to stand in for a frame that is too rare."""
@@ -129,7 +139,8 @@ def _entity(entry: Mapping[str, Any] | None) -> Entity | None:
         return None
     if entry["type"] not in ENTITY_TYPES:
         raise InputError(f"expected an entity type among {ENTITY_TYPES}, got {entry['type']!r}")
-    return Entity(sys.intern(entry["type"]), bool(entry["new"]), sys.intern(entry["head"]))
+    number = None if entry.get("entity") is None else operator.index(entry["entity"])
+    return Entity(sys.intern(entry["type"]), bool(entry["new"]), sys.intern(entry["head"]), number)
 
 
 def _strings(values: Any) -> tuple[str, ...]:

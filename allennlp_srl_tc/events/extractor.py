@@ -12,17 +12,16 @@ from allennlp.common.util import JsonDict
 
 from allennlp_srl_tc.archives.carried import carried_file
 from allennlp_srl_tc.events import sentiment
+from allennlp_srl_tc.events.chains import Chain, link_mentions
 from allennlp_srl_tc.events.clauses import Clause, find_clauses
-from allennlp_srl_tc.events.coreference import (
-    PERSONAL_PRONOUNS,
-    ArchiveCoreference,
-    light_coreference,
-)
-from allennlp_srl_tc.events.event import MARKER_PREFIX, Entity, Event
-from allennlp_srl_tc.events.framenet import read_semlink
+from allennlp_srl_tc.events.coreference import ArchiveCoreference
+from allennlp_srl_tc.events.entities import Entities
+from allennlp_srl_tc.events.event import MARKER_PREFIX, Event
+from allennlp_srl_tc.events.framenet import bundled_links, read_semlink
 from allennlp_srl_tc.events.markers import find_markers
+from allennlp_srl_tc.events.mentions import is_name
 from allennlp_srl_tc.events.parsing import Item, Unparsed, Words, as_split, parse, split_text
-from allennlp_srl_tc.events.phrases import Sentence
+from allennlp_srl_tc.events.sentence import Sentence
 from allennlp_srl_tc.events.stories import Document
 from allennlp_srl_tc.labeling.loading import carry_labeler
 from srl_tc.documents.columns import PARAGRAPH_BREAK
@@ -32,13 +31,6 @@ from srl_tc.frames.frame import Frame
 from srl_tc.labeler.frame_cache import FrameCache
 from srl_tc.labeler.labeler import Labeler
 from srl_tc.labeler.pipeline import Query
-
-_ENTITY_TYPES = {
-    "PERSON": "PER",
-    "ORG": "ORG",
-    **dict.fromkeys(["GPE", "LOC", "FAC"], "LOC"),
-    **dict.fromkeys(["NORP", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW", "LANGUAGE"], "MISC"),
-}
 
 
 class EventExtractor(FromParams):
@@ -54,7 +46,8 @@ class EventExtractor(FromParams):
     # Parameters
 
     labeler, device : As in `Labeler.load`.
-    semlink : SemLink's `pb-vn2.json` and `vn-fn2.json`, to name frames as FrameNet does.
+    framenet : Whether to name frames as FrameNet does, where PropBank's frame files link to it.
+    semlink : SemLink's `pb-vn2.json` and `vn-fn2.json`, to do so by the paper's links.
     opinion_lexicon : Hu and Liu's positive and negative list, in the place of VADER's lexicon.
     mpqa_lexicon : MPQA's subjectivity clues, in the place of TextBlob's lexicon.
     coreference : An AllenNLP coreference archive, in the place of the built-in rules.
@@ -71,6 +64,7 @@ class EventExtractor(FromParams):
         coreference: str | None = None,
         pronoun_rule: bool = True,
         serialization_dir: str | None = None,
+        framenet: bool = False,
     ) -> None:
         for name, files in (("semlink", semlink), ("opinion_lexicon", opinion_lexicon)):
             if files is not None and len(files) != 2:
@@ -82,7 +76,7 @@ class EventExtractor(FromParams):
         self.labeler = Labeler.load(carry_labeler(labeler, serialization_dir), device)
         self.settings: JsonDict = {
             "labeler": self.labeler.fingerprint,
-            "frames": "framenet" if semlink else "propbank",
+            "frames": "framenet" if semlink else "framenet_links" if framenet else "propbank",
             "lexicons": [
                 "opinion" if opinion_lexicon else "vader",
                 "mpqa" if mpqa_lexicon else "textblob",
@@ -90,7 +84,9 @@ class EventExtractor(FromParams):
             "coreference": "archive" if coreference else "light",
             "pronoun_rule": pronoun_rule,
         }
-        self._framenet = read_semlink([*map(carried, semlink)]) if semlink else {}
+        self._framenet = bundled_links() if framenet else {}
+        if semlink:
+            self._framenet = read_semlink([*map(carried, semlink)])
         self._lexicons = (
             sentiment.read_opinion_lexicon([*map(carried, opinion_lexicon)])
             if opinion_lexicon
@@ -110,8 +106,8 @@ class EventExtractor(FromParams):
             name: json.dumps(own, sort_keys=True) for name, own in contents.items() if own
         }:
             self.settings["files"] = {name: text_digest(text) for name, text in given.items()}
-        self._coreference: Callable[[Sequence[Sentence]], list[set[int]]] = (
-            ArchiveCoreference(carried(coreference)) if coreference else light_coreference
+        self._coreference: Callable[[Sequence[Sentence]], list[dict[int, Chain]]] = (
+            ArchiveCoreference(carried(coreference)) if coreference else link_mentions
         )
         self._pronoun_rule = pronoun_rule
 
@@ -139,20 +135,19 @@ class EventExtractor(FromParams):
     def sentence_events(self, sentences: Sequence[Sentence]) -> list[list[Event]]:
         """The events of each sentence of one document."""
         results = []
+        entities = Entities(self._pronoun_rule)
         rows = zip(sentences, self._coreference(sentences), strict=True)
-        for number, (sentence, old) in enumerate(rows):
+        for number, (sentence, chains) in enumerate(rows):
             offsets = sentence.offsets
-            clauses = find_clauses(sentence, self._framenet)
+            clauses = find_clauses(sentence, self._framenet, self.labeler.engine.meanings)
             markers = list(find_markers(sentence))
+            polarities = [sentiment.polarities(sentence, own) for own in self._lexicons]
             events = [
                 Event(
                     tuple(clause.parts),
-                    self._entity(sentence, clause.subject, old),
-                    self._entity(sentence, clause.object, old),
-                    tuple(
-                        sentiment.sentiment_of((sentence.lowered[n] for n in clause.covered), words)
-                        for words in self._lexicons
-                    ),
+                    entities.of(sentence, chains, clause.subject),
+                    entities.of(sentence, chains, clause.object),
+                    tuple(sentiment.sentiment_of(p[n] for n in clause.covered) for p in polarities),
                     number,
                     offsets[clause.verbs[0]][0],
                     offsets[clause.end - 1][1],
@@ -171,18 +166,6 @@ class EventExtractor(FromParams):
 
     def _frames(self, sentences: Sequence[Words]) -> list[list[Frame]]:
         return self.labeler.frames([Query(words) for words in sentences])
-
-    def _entity(self, sentence: Sentence, head: int | None, old: set[int]) -> Entity | None:
-        if head is None:
-            return None
-        word = sentence.lowered[head]
-        is_person = word in PERSONAL_PRONOUNS and sentence.words[head] != "US"
-        kind = "PER" if is_person else _ENTITY_TYPES.get(sentence.entity_types[head], "ARG")
-        # spaCy leaves many first names untyped.
-        stands_alone = sentence.letters[head - 1 : head] not in ("d", "g", "j", "n", "s")
-        if sentence.tags[head] == "NNP" and stands_alone and not sentence.entity_types[head]:
-            kind = "PER"
-        return Entity(kind, head not in old and not (is_person and self._pronoun_rule), word)
 
 
 def _split(document: Document) -> list[list[Unparsed]]:
@@ -211,12 +194,8 @@ def _content_words(
         for position in clauses[number].covered
     }
     starts = [clause.verbs[0] for clause in clauses]
-    for position, tag in enumerate(sentence.tags if clauses else ()):
-        if (
-            tag.startswith(("NN", "JJ", "RB"))
-            and not tag.startswith("NNP")
-            and position not in taken
-        ):
+    for position, letter in enumerate(sentence.letters if clauses else ()):
+        if letter in "nNjre" and position not in taken and not is_name(sentence, position):
             nearest = max(bisect_right(starts, position) - 1, 0)
             owned[owners.get(position, nearest)].append(sentence.lowered[position])
     return list(map(tuple, owned))

@@ -1,13 +1,19 @@
-"""FrameNet's frames for PropBank's rolesets, through SemLink's two files."""
+"""FrameNet's frames for PropBank's rolesets."""
 
 import json
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from allennlp_srl_tc.events.word_lists import word_list
 from srl_tc.files.errors import error_at
 from srl_tc.files.lines import read_lines
 from srl_tc.files.paths import PathLike
+
+
+def bundled_links() -> dict[str, str]:
+    """The links of PropBank's 3.4 frame files."""
+    return {roleset: frame for roleset, [frame] in word_list("framenet").items()}
 
 
 def read_semlink(files: Sequence[PathLike]) -> dict[str, str]:

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from allennlp_srl_tc.events.phrases import Sentence
-from srl_tc.frames.frame import VERB
+from allennlp_srl_tc.events.sentence import Sentence
 
 _COORDINATORS = "and, but, or, nor, yet"
 _SUBORDINATORS = """after, although, as, as if, as long as, as soon as, as though, because, before,
@@ -53,26 +52,26 @@ def candidate_markers(
 def _links_clauses(sentence: Sentence, start: int, end: int) -> bool:
     marker = tuple(sentence.lowered[start:end])
     letters, kind = sentence.letters, _KINDS[marker]
-    opens_sentence = not letters[:start].strip("xk")
-    verbs = [frame for frame in sentence.frames if frame.kind == VERB]
+    opens_sentence = not letters[:start].strip("xqk")
+    verbs = sentence.verbs
     if kind == _ADVERBIAL:
-        modifies = letters[end - 1] in "jr" and letters[end : end + 1] == "n" and not opens_sentence
+        modifies = letters[start - 1 : start] == "d" and not opens_sentence
         if modifies or sentence.lowered[end : end + 1] in (["of"], ["than"], ["to"]):
             return False  # "the then president", "as a result of", "in addition to"
         if marker in _ONLY_AT_THE_START:
-            return opens_sentence and letters[end : end + 1] != "n"
-        return len(marker) > 1 or letters[start] != "j"
-    if letters[start] == "n":
+            return opens_sentence and letters[end : end + 1] not in ("n", "N")
+        return True
+    if letters[start - 1 : start] == "d" and marker == ("while",):
         return False  # "after a while"
     if kind == _COORDINATOR and (opens_sentence or letters[start] != "k"):
         return opens_sentence and bool(verbs)
 
     # A clause must follow: a later verb's frame starts right here, or its verb does.
-    skipped = len(letters) - len(letters[end:].lstrip("rx"))
+    skipped = len(letters) - len(letters[end:].lstrip("rxq"))
     for frame in verbs:
         if frame.predicate >= end:
             own = [first for _, first, after in frame.spans if after > end]
-            subjectless = not letters[end : frame.predicate].strip("rfbv")
+            subjectless = not letters[end : frame.predicate].strip("rav")
             if subjectless or end <= own[0] <= skipped:
                 return kind == _SUBORDINATOR or verbs[0].predicate < start
     return False

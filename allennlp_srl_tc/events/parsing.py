@@ -1,10 +1,9 @@
-"""Sentences with their frames, parts of speech and entity types, found many at a time."""
+"""Sentences with their frames, found many at a time."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
-from allennlp_srl_tc.events.phrases import Sentence
-from allennlp_srl_tc.layers.spacy_model import ENTITIES, PARTS_OF_SPEECH, annotate
+from allennlp_srl_tc.events.sentence import Sentence
 from srl_tc.documents.splitting import sentences_in
 from srl_tc.frames.frame import Frame
 from srl_tc.jobs.streams import chunks, one_ahead
@@ -44,7 +43,7 @@ def parse(
     items: Iterable[tuple[Item, Sequence[Sequence[Unparsed]]]],
     label: Callable[[Sequence[Words]], list[list[Frame]]],
 ) -> Iterator[tuple[Item, list[list[Sentence]]]]:
-    """Parses the texts of each item. The labeler works on the next chunk while spaCy runs."""
+    """Parses the texts of each item. The labeler works on the next chunk meanwhile."""
 
     def sentences_of(chunk: list) -> Iterator[Unparsed]:
         return (sentence for _, texts in chunk for text in texts for sentence in text)
@@ -57,22 +56,10 @@ def parse(
         return 10 + sum(len(sentence.words) for sentence in sentences_of([item]))
 
     for chunk, frames in one_ahead(frames_of, chunks(items, _WORDS_PER_CHUNK, weight)):
-        distinct = [*dict.fromkeys(sentence.words for sentence in sentences_of(chunk))]
-        docs = annotate(distinct, PARTS_OF_SPEECH + ENTITIES) if distinct else ()
-        columns = {
-            words: ([*map(plain, words)], [t.tag_ for t in doc], [t.ent_type_ for t in doc])
-            for words, doc in zip(distinct, docs, strict=True)
-        }
         for item, texts in chunk:
-            yield (
-                item,
-                [
-                    [
-                        Sentence(
-                            *columns[words], frames[words] if given is None else given, offsets
-                        )
-                        for words, offsets, given in text
-                    ]
-                    for text in texts
-                ],
-            )
+            yield item, [[_labeled(sentence, frames) for sentence in text] for text in texts]
+
+
+def _labeled(sentence: Unparsed, frames: Mapping[Words, Sequence[Frame]]) -> Sentence:
+    words, offsets, given = sentence
+    return Sentence([*map(plain, words)], frames[words] if given is None else given, offsets)

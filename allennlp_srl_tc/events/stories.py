@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from allennlp_srl_tc.events.event import Event, events_of
+from allennlp_srl_tc.events.event import FORMAT_VERSION, Event, events_of
 from srl_tc.documents.columns import list_of_texts, text_of, texts_of, with_standard_keys
 from srl_tc.documents.entries import FILE, LINE, Entry
 from srl_tc.files.errors import InputError
@@ -26,6 +26,7 @@ class Document:
     gold: Sequence[Annotated] | None = None
     events: Sequence[Event] | None = None
     settings: Mapping[str, Any] | None = None
+    format_version: int = FORMAT_VERSION
 
 
 def documents_of(entry: Entry, text_columns: Sequence[str] = ()) -> list[Document]:
@@ -50,7 +51,10 @@ def to_document(record: Mapping[str, Any], default_id: Any = None) -> Document:
         settings = record.get("settings")
         if not isinstance(settings, dict) or not isinstance(record.get("text"), str):
             raise InputError("expected a line of fes-annotate to have 'text' and 'settings'")
-        return Document(name, record["text"], events=events_of(record), settings=settings)
+        events, version = events_of(record), record["format_version"]
+        return Document(
+            name, record["text"], events=events, settings=settings, format_version=version
+        )
     text = text_of(record)
     endings, answer = list_of_texts(record.get("endings", []), "'endings'"), record.get("answer")
     if "endings" in record and not endings:

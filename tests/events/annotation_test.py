@@ -4,7 +4,6 @@ import tarfile
 import pytest
 
 from allennlp_srl_tc import FesReader, InputError, StoryClozeReader
-from allennlp_srl_tc.events.event import Event
 from tests import CONLL, FIXTURES, read_json_lines, write_json_lines
 
 STORIES = FIXTURES / "fes" / "stories.csv"
@@ -31,11 +30,16 @@ def test_every_layout_of_a_corpus_gives_the_same_events(run, tmp_path):
         assert events(path) == expected
 
 
-def test_negation_flips_the_sentiment_of_negated_frames_alone():
-    given = [Event((name,), sentiment=("POS", "NEU")) for name in ("(not)win.01", "win.01")]
-    for flips, first in (True, "NEG"), (False, "POS"):
-        prepared = map(FesReader(negation_flips=flips).prepare, given)
-        assert [event.sentiment for event in prepared] == [(first, "NEU"), ("POS", "NEU")]
+@pytest.mark.parametrize(
+    ("version", "flips", "expected"), [(1, True, "NEG"), (1, False, "POS"), (2, True, "POS")]
+)
+def test_negation_flips_only_what_version_1_left_unturned(tmp_path, version, flips, expected):
+    [line] = read_json_lines(FIXTURES / "fes" / "events_v1.jsonl")
+    for event in line["events"][::2]:
+        event["sentiment"] = ["POS", "NEU"]
+    file = write_json_lines(tmp_path / "events.jsonl", [line | {"format_version": version}])
+    [[negated, _, plain]] = events(file, negation_flips=flips)
+    assert (negated.sentiment, plain.sentiment) == ((expected, "NEU"), ("POS", "NEU"))
 
 
 def test_gold_frames_need_no_labeler(labeled_sentences):
@@ -78,13 +82,17 @@ def test_an_output_that_holds_something_else_is_left_alone(run, tmp_path, conten
 def test_a_corpus_of_format_version_1_opens():
     [[want, marker, leave]] = events(FIXTURES / "fes" / "events_v1.jsonl", words="clause")
     assert str(want) == "PER[new]-(not)want.01-stay.01(NEU)" and want.subject.head == "ida"
-    assert marker.is_marker and (leave.start, leave.end, leave.words) == (32, 36, ("party",))
+    assert (
+        want.subject.entity is None
+        and marker.is_marker
+        and (leave.start, leave.end, leave.words) == (32, 36, ("party",))
+    )
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "line 1: .*upgrade"),
+        ({"format_version": 3}, "line 1: .*upgrade"),
         ({"events": [{"parts": "x"}]}, "line 1: not an event"),
         ({"settings": {"frames": "framenet"}}, "annotated with framenet as frames"),
     ],

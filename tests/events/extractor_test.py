@@ -6,7 +6,6 @@ from allennlp_srl_tc import EventExtractor, InputError
 from allennlp_srl_tc.events.event import events_of, to_line
 from allennlp_srl_tc.events.framenet import read_semlink
 from allennlp_srl_tc.events.parsing import split_text
-from allennlp_srl_tc.events.phrases import Sentence
 from allennlp_srl_tc.events.sentiment import read_mpqa_lexicon, read_opinion_lexicon
 from tests import CONLL, train
 
@@ -50,23 +49,6 @@ def test_markers_are_told_from_other_uses(extractor, text, expected):
     assert [name[4:] for name in frames(extractor, text) if name[:4] == "dis:"] == expected
 
 
-@pytest.mark.parametrize(
-    ("phrase", "head"),
-    [
-        ("the/DT old/JJ man/NN 's/POS red/JJ car/NN", "car"),
-        ("to/IN the/DT top/NN of/IN the/DT hill/NN", "top"),
-        ("the/DT dog/NN that/WDT barked/VBD", "dog"),
-        ("that/IN she/PRP never/RB left/VBD", "left"),
-        ("a/DT well/RB -/HYPH known/VBN opera/NN singer/NN", "singer"),
-        ("her/PRP", "her"),
-        ("up/RP", "up"),
-    ],
-)
-def test_heads(phrase, head):
-    words, tags = zip(*(pair.split("/") for pair in phrase.split()), strict=True)
-    assert words[Sentence(words, tags, [""] * len(words)).head(0, len(words))] == head
-
-
 def test_entities_have_types_and_are_new_once(extractor):
     text = "Maria Lopez visited Paris.\n\nShe bought a lamp. Maria broke the lamp. He was arrested."
     [events] = extractor.events([text])
@@ -95,6 +77,29 @@ def test_sentiment_is_counted_over_each_clause(extractor):
     )
     assert (first.sentiment, second.sentiment) == (("POS", "POS"), ("NEG", "NEG"))
     assert str(first) == "PER[old]-write.01-ARG[new](POS)"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("She did not fail the exam.", "POS"),
+        ("She was not happy.", "NEG"),
+        ("Nobody was killed.", "POS"),
+        ("The bus crashed into a wall.", "NEG"),
+        ("She got a deep gash.", "NEG"),
+        ("They committed murder.", "NEG"),
+        ("She stayed at home because of Grace.", "NEU"),
+        ("She did not come because she was ill.", "NEG"),
+    ],
+)
+def test_sentiment_knows_negation_inflections_and_names(extractor, text, expected):
+    assert extractor.events([text])[0][0].sentiment[0] == expected
+
+
+def test_frames_can_have_framenets_names_with_no_download():
+    own = EventExtractor(framenet=True)
+    assert frames(own, "She bought a lamp. It was red.") == ["Commerce_buy", "be.01[red]"]
+    assert own.settings["frames"] != EventExtractor().settings["frames"]
 
 
 def test_the_papers_lexicons_and_semlink_are_read(tmp_path):
@@ -152,6 +157,7 @@ def test_a_coreference_archive_replaces_the_rules(tmp_path):
     own._coreference._predictor.predict_instance = lambda _: {"clusters": [[[5, 7], [2, 3]]]}
     [[bought, broke]] = own.events([text])
     assert bought.object.new and not broke.subject.new
+    assert bought.object.entity == broke.subject.entity != bought.subject.entity
 
 
 def test_unpunctuated_text_keeps_all_of_its_words():
