@@ -52,10 +52,10 @@ def main():
             sequences = (s for call in spy.call_args_list for s in call.kwargs["sequences"])
             return sum(len(s.events) for s in sequences) / seconds
 
-        report("exact softmax", epoch_speed(None))
+        report("sampled softmax", epoch_speed(None))
         frames, combinations = torch.tensor(sorted({event[:2] for event in events})).T
 
-        def plain(softmax, contexts):
+        def plain(softmax, contexts, *_):
             seen = frames.to(contexts.device), combinations.to(contexts.device)
             vectors = softmax.targets(softmax.space, *seen)
             return torch.addmm(softmax.biases(*seen), contexts, vectors.T).logsumexp(dim=1)
@@ -76,9 +76,9 @@ def main():
                 serialization_dir=folder,
             )
             job = TrainModel(folder, model, trainer)
-            report("exact softmax", epoch_speed(30))
+            report("sampled softmax", epoch_speed(30))
             job = small
-        with patch.object(EventSoftmax, "log_total", plain):
+        with patch.object(EventSoftmax, "sampled_log_total", plain):
             report(f"plain softmax over the {len(frames):,} events seen", epoch_speed(6))
 
 

@@ -8,7 +8,7 @@ from allennlp.models import Model
 from overrides import overrides
 
 from allennlp_srl_tc.discourse.reader import FEATURES
-from allennlp_srl_tc.layers.metrics import Means
+from allennlp_srl_tc.layers.metrics import OUTCOMES, Means
 from allennlp_srl_tc.layers.vocabularies import FixedVocabularyModel
 
 
@@ -67,6 +67,7 @@ class DiscourseSenseClassifier(FixedVocabularyModel):
             likelihoods = log_probabilities.masked_fill(~right, -1e4).logsumexp(dim=1)
             output["loss"] = -(likelihoods * right.any(dim=1)).mean()
             hits = [label in own for label, own in zip(labels, senses, strict=True)]
+            output["accuracy" + OUTCOMES] = [*map(int, hits)]
             explicit_hits = sum(hit and own for hit, own in zip(hits, explicit, strict=True))
             self._means(
                 {

@@ -11,7 +11,6 @@ from allennlp.data.fields import MetadataField, TensorField, TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 from overrides import overrides
 
-from allennlp_srl_tc.archives.carried import carried_file
 from allennlp_srl_tc.discourse.features import FesFeatures, base_features
 from allennlp_srl_tc.discourse.relations import (
     EXPLICIT,
@@ -20,6 +19,7 @@ from allennlp_srl_tc.discourse.relations import (
     relation_of,
     senses_of,
 )
+from allennlp_srl_tc.labeling.loading import carry_model
 from srl_tc.files.errors import located, require_any
 from srl_tc.jobs.streams import chunks
 
@@ -57,7 +57,7 @@ class DiscourseSensesReader(DatasetReader):
         super().__init__(
             manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
         )
-        self._fes = fes_lm and FesFeatures(carried_file(fes_lm, self.serialization_dir))
+        self._fes = fes_lm and FesFeatures(carry_model(fes_lm, self.serialization_dir))
         self._fes_weight = fes_weight
         self._indexers: dict[str, TokenIndexer] = {"names": SingleIdTokenIndexer(FEATURES)}
 

@@ -54,10 +54,14 @@ class LikelihoodRatio(EndingScorer):
 
 
 class _PaperScorer(EndingScorer):
-    """Starts from log p(an ending's first frame | the last t events), for t up to `longest`."""
+    """Starts from log p(an ending's first frame | the last t events), for t up to `longest`.
 
-    def __init__(self, longest: int = 12) -> None:
-        self._longest = longest
+    Without `biases` it leaves out the terms that say how common that event is in any context. They
+    differ more between two endings than the context's term does, and so hide it.
+    """
+
+    def __init__(self, longest: int = 12, biases: bool = True) -> None:
+        self._longest, self._biases = longest, biases
 
     def decide(self, features: Tensor) -> Tensor:
         """From (values of t, endings) to a score for each ending."""
@@ -75,10 +79,13 @@ class _PaperScorer(EndingScorer):
             lengths = range(1, max(min(len(story.events), self._longest), 1) + 1)
             pairs += [(story.events[-t:], [event]) for t in lengths for event in firsts]
             sizes.append(len(lengths) * len(firsts))
-        features = network.log_probabilities(network.encode_endings(pairs)).cpu().split(sizes)
+        encoded = network.encode_endings(pairs)
+        features = network.log_probabilities(encoded)
+        if not self._biases:
+            features = features - network.softmax.biases(encoded.frames, encoded.combinations)
         return [
             self.decide(own.view(-1, len(story.endings)))
-            for own, story in zip(features, stories, strict=True)
+            for own, story in zip(features.cpu().split(sizes), stories, strict=True)
         ]
 
 

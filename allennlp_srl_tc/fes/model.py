@@ -25,7 +25,8 @@ from allennlp_srl_tc.fes.indexing import FRAMES, PAIRS, UNKNOWN_MARKER, WORDS, S
 from allennlp_srl_tc.fes.network import Encoded, EventNetwork
 from allennlp_srl_tc.fes.space import ASPECTS, EventSpace
 from allennlp_srl_tc.fes.transfer import copy_weights
-from allennlp_srl_tc.layers.metrics import Means
+from allennlp_srl_tc.fes.words import KnownWords
+from allennlp_srl_tc.layers.metrics import OUTCOMES, Means
 from allennlp_srl_tc.layers.vocabularies import FixedVocabularyModel
 from srl_tc.files.errors import error_at
 from srl_tc.files.paths import PathLike
@@ -56,6 +57,11 @@ class FesLm(FixedVocabularyModel):
     aspects : Which of `frames`, `entities` and `sentiment` to model.
     sentence_positions : Whether a context also tells where its sentences end, and how many it has.
     endings : How endings are scored: `likelihood_ratio`, `most_informative` or `majority_vote`.
+    sampled_frames : Training sums the softmax over a batch's own frames and this many others, or
+        with 0 over all. Evaluation is always exact.
+    word_vectors : The `pretrained_file` and `embedding_dim` of vectors for the events' words.
+    tied_frames : Whether a frame has one vector as input and as target, so that even a rare one
+        makes itself likelier to recur.
     pretrained_file : The archive of an `fes_lm` to start from.
     """
 
@@ -71,6 +77,9 @@ class FesLm(FixedVocabularyModel):
         dropout: float = 0.0,
         endings: Optional[EndingScorer] = None,
         pretrained_file: str | None = None,
+        sampled_frames: int = 256,
+        word_vectors: Optional[Lazy[KnownWords]] = None,
+        tied_frames: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -83,13 +92,20 @@ class FesLm(FixedVocabularyModel):
             words if words > 2 else 0,  # A namespace always has a padding and an unknown entry.
             sentence_positions,
             dropout,
+            word_vectors.construct(vocab=vocab, width=embedding_dim) if word_vectors else None,
+            tied_frames,
         )
+        if sampled_frames < 0:
+            raise ConfigurationError(f"Expected sampled_frames of 0 or more, got {sampled_frames}.")
+        self._sampled_frames = sampled_frames
         self.endings = endings or LikelihoodRatio()
         self._counts = FrameCounts(len(self.network.space.names))
         self._scorers = {
             "likelihood_ratio_accuracy": LikelihoodRatio(),
             "most_informative_accuracy": MostInformative(),
             "majority_vote_accuracy": MajorityVote(),
+            "most_informative_without_biases_accuracy": MostInformative(biases=False),
+            "majority_vote_without_biases_accuracy": MajorityVote(biases=False),
         }
         self._means = Means("entropy", "accuracy", *self._scorers, *_RECALLS.values())
         if pretrained_file is not None:
@@ -116,14 +132,18 @@ class FesLm(FixedVocabularyModel):
         events = torch.zeros(0)
         if documents := [entry.events for entry in sequences if entry.events]:
             output["loss"], events = self._loss(self.network.encode(documents), observed)
+            if self.training:
+                self.network.remember(documents)
         scores: list[torch.Tensor] = []
         if labeled := [story for story in stories if story.answer is not None]:
             for name, scorer in (self._scorers | {"accuracy": self.endings}).items():
                 scores = scorer(self.network, labeled)
-                right = sum(
+                right = [
                     float(credit(own)[s.answer]) for own, s in zip(scores, labeled, strict=True)
-                )
-                observed[name] = right, len(labeled)
+                ]
+                observed[name] = sum(right), len(labeled)
+                of_story = dict(zip(map(id, labeled), right, strict=True))
+                output[name + OUTCOMES] = [of_story.get(id(entry)) for entry in sequences]
         if not self.training:
             sizes = [len(entry.events) for entry in sequences]
             output["log_probabilities"] = [*events.detach().cpu().split(sizes)]
@@ -149,7 +169,8 @@ class FesLm(FixedVocabularyModel):
         # Narrative cloze asks for frames, never for markers.
         asked = ~network.space.is_marker[frames]
         if self.training:
-            events = encoded.mean_over_experts(network.expert_log_probabilities(encoded))
+            experts = network.expert_log_probabilities(encoded, self._sampled_frames)
+            events = encoded.mean_over_experts(experts)
             self._counts.count(previous, frames, asked)
         else:
             events = network.log_probabilities(encoded)

@@ -2,17 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from allennlp.common.checks import ConfigurationError
+from allennlp.common.util import lazy_groups_of
 from overrides import overrides
 from torch import Tensor, nn
 
 from allennlp_srl_tc.fes.contexts import ContextEncoder
 from allennlp_srl_tc.fes.indexing import PLACES, UNKNOWN_FRAME, Indexed, collate
+from allennlp_srl_tc.fes.sample import SequenceSample
 from allennlp_srl_tc.fes.softmax import EventSoftmax
 from allennlp_srl_tc.fes.space import EventSpace, EventVectors
+from allennlp_srl_tc.fes.words import KnownWords
+from allennlp_srl_tc.layers.precision import bfloat16_if
 
 _REMEMBERED_CONTEXTS = 2048
 _ANY_EVENT = Indexed(UNKNOWN_FRAME, 0)
@@ -58,6 +62,7 @@ class Encoded(NamedTuple):
 class EventNetwork(nn.Module):
     """Predicts each event from those before it and, if it has `words`, that event's words too."""
 
+    # Contexts from all over the training data, whose mean prediction is the prior.
     usual_contexts: Tensor
 
     def __init__(
@@ -68,19 +73,29 @@ class EventNetwork(nn.Module):
         words: int,
         sentence_positions: bool,
         dropout: float,
+        known_words: KnownWords | None = None,
+        tied_frames: bool = False,
     ) -> None:
         super().__init__()
         if words and context.experts > 1:
             raise ConfigurationError("skip_gram cannot model words; set the reader's to none.")
+        if known_words is not None and not words:
+            raise ConfigurationError(
+                "word_vectors need words; set the reader's option of that name."
+            )
         self.space = space
+        self.known_words = known_words
         self.inputs = EventVectors(space, width)
         self.context = context
         self.softmax = EventSoftmax(space, width)
+        if tied_frames:
+            self.softmax.targets.frames = self.inputs.frames
         self.places = nn.Parameter(0.1 * torch.randn(PLACES, width)) if sentence_positions else None
         self.word_vectors = nn.Parameter(0.1 * torch.randn(words, width)) if words else None
         self.word_softmax = nn.Linear(width, words) if words else None
         self.dropout = nn.Dropout(dropout)
         self.register_buffer("usual_contexts", torch.zeros(_REMEMBERED_CONTEXTS, width))
+        self._sample, self._is_stale = SequenceSample(), False
         self._usual: tuple[Tensor, Tensor | None] | None = None
 
     def encode(self, sequences: Sequence[Sequence[Indexed]]) -> Encoded:
@@ -91,6 +106,8 @@ class EventNetwork(nn.Module):
             vectors = vectors + self.places.index_select(0, batch.places)
         if self.word_vectors is not None:
             words = self.word_vectors.index_select(0, batch.words)
+            if (known := self.known_words) is not None:
+                words = words + known.vectors.index_select(0, batch.words) @ known.as_input
             vectors = vectors.index_add(0, batch.word_owners, words)
 
         # Each vector moves one step on in its sequence, where it is the latest known event.
@@ -104,11 +121,6 @@ class EventNetwork(nn.Module):
         # The context of a sequence's first position holds no event, and serves that one alone.
         backs = torch.arange(self.context.experts, device=positions.device)
         targets, back = (backs < positions.clamp_min(1)[:, None]).nonzero().T
-        if self.training:
-            kept = torch.cat(
-                [contexts.detach()[torch.randperm(len(contexts))[:256]], self.usual_contexts]
-            )
-            self.usual_contexts = kept[:_REMEMBERED_CONTEXTS]
         return Encoded(
             positions,
             frames,
@@ -130,12 +142,16 @@ class EventNetwork(nn.Module):
         ]
         return encoded.only(torch.tensor(chosen, device=encoded.frames.device))
 
-    def expert_log_probabilities(self, encoded: Encoded) -> Tensor:
-        """log p for each entry of `encoded.targets`."""
+    def expert_log_probabilities(self, encoded: Encoded, sampled_frames: int = 0) -> Tensor:
+        """log p for each entry of `encoded.targets`: exact, or else from a sample of frames."""
         _, frames, combinations, _, _, contexts, sources, targets = encoded
         scores = self.softmax.scores(
             contexts.index_select(0, sources), frames[targets], combinations[targets]
         )
+        if sampled_frames:
+            return (
+                scores - self.softmax.sampled_log_total(contexts, frames, sampled_frames)[sources]
+            )
         return scores - self.softmax.log_total(contexts)[sources]
 
     def log_probabilities(self, encoded: Encoded) -> Tensor:
@@ -148,7 +164,7 @@ class EventNetwork(nn.Module):
         if self.word_softmax is None:
             return encoded.contexts.new_zeros(0)
         owners, inverse = encoded.word_owners.unique_consecutive(return_inverse=True)
-        scores = self.word_softmax(encoded.contexts.index_select(0, owners))
+        scores = self._word_scores(self.word_softmax, encoded.contexts.index_select(0, owners))
         return scores.log_softmax(dim=1)[inverse, encoded.words]
 
     def log_ratios(self, encoded: Encoded) -> tuple[Tensor, Tensor]:
@@ -190,15 +206,47 @@ class EventNetwork(nn.Module):
             total = total.logaddexp(self.softmax.table(context))
         return total.flatten().sub_(math.log(len(experts)))
 
+    def remember(self, sequences: Sequence[Sequence[Indexed]]) -> None:
+        """Offers training's sequences for the prior."""
+        self._sample.add(sequences)
+        self._is_stale = True
+
     @overrides(check_signature=False)
     def train(self, mode: bool = True) -> "EventNetwork":
         self._usual = None  # The weights may have changed.
+        if not mode:
+            self._update_usual_contexts()
         return super().train(mode)
+
+    @overrides(check_signature=False)
+    def _save_to_state_dict(self, *args: Any, **kwargs: Any) -> None:
+        self._update_usual_contexts()
+        super()._save_to_state_dict(*args, **kwargs)
+
+    @torch.no_grad()
+    def _update_usual_contexts(self) -> None:
+        """From the latest weights, without dropout, and evenly from the sample's positions."""
+        if self._is_stale:
+            self._is_stale, was_training = False, self.training
+            super().train(False)
+            groups = lazy_groups_of(sorted(self._sample.sequences, key=len), 64)
+            contexts = torch.cat([self.encode(group).contexts for group in groups])
+            chosen = torch.linspace(0, len(contexts) - 1, _REMEMBERED_CONTEXTS).round().long()
+            self.usual_contexts.copy_(contexts[chosen])
+            super().train(was_training)
+
+    def _word_scores(self, own: nn.Linear, contexts: Tensor) -> Tensor:
+        with bfloat16_if(self.training, contexts.device):
+            known, weights = self.known_words, own.weight
+            if known is not None:
+                weights = weights.addmm(known.vectors, known.as_target)
+            return nn.functional.linear(contexts, weights, own.bias).float()
 
     def _usual_terms(self) -> tuple[Tensor, Tensor | None]:
         if self._usual is None or self._usual[0].device != self.usual_contexts.device:
             words = None
             if self.word_softmax is not None:
-                words = self.word_softmax(self.usual_contexts).softmax(dim=1).mean(dim=0).log()
+                words = self._word_scores(self.word_softmax, self.usual_contexts)
+                words = words.softmax(dim=1).mean(dim=0).log()
             self._usual = self.softmax.log_total(self.usual_contexts), words
         return self._usual

@@ -42,8 +42,10 @@ class FesReader(DatasetReader):
 
     extractor : The options of `EventExtractor`, for text that has no events yet.
     words : Which words an event has besides the paper's three aspects: `none`, the `heads` of its
-        entities, or those and the other content words of its `clause`.
-    negation_flips : Whether a negated frame turns its sentiment around.
+        entities, the content words of its `clause`, or `all`: those, its verbs,
+        and one more "not" for any kind of negation.
+    negation_flips : Whether a negated frame turns its sentiment around in a corpus of format
+        version 1. In later ones, and in text, it always has.
     encoding : Of text files and tables.
     cache : Whether to keep the labeler's frames of data sets on disk.
     """
@@ -60,8 +62,10 @@ class FesReader(DatasetReader):
         super().__init__(
             manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
         )
-        if words not in ("none", "heads", "clause"):
-            raise ConfigurationError(f"Expected none, heads or clause as words, got {words!r}.")
+        if words not in ("none", "heads", "clause", "all"):
+            raise ConfigurationError(
+                f"Expected none, heads, clause or all as words, got {words!r}."
+            )
         self.extractor = extractor.construct(serialization_dir=self.serialization_dir)
         self._labelers_seen = {self.extractor.settings["labeler"]}
         self._words = words
@@ -91,16 +95,18 @@ class FesReader(DatasetReader):
     def instance(
         self, document: Document, events: Sequence[Event], endings: Sequence[Sequence[Event]]
     ) -> Instance:
+        if self._negation_flips and document.format_version == 1:
+            events = [*map(_flipped, events)]
         prepared = [[*map(self.prepare, sequence)] for sequence in (events, *endings)]
         return Instance({"sequences": EventsField(prepared[0], prepared[1:], document.answer)})
 
     def prepare(self, event: Event) -> Event:
         """The event as this reader's model sees it."""
+        if self._words == "all" and not event.is_marker:
+            return event._replace(words=(*event.words, *event.verbs, *["not"] * event.is_negated))
         if self._words != "clause":
             entities = (event.subject, event.object) if self._words == "heads" else ()
             event = event._replace(words=tuple(entity.head for entity in entities if entity))
-        if self._negation_flips and event.is_negated:
-            event = event._replace(sentiment=tuple(_OPPOSITES.get(s, s) for s in event.sentiment))
         return event
 
     def _documents(self, path: Any) -> Iterator[Document]:
@@ -162,6 +168,11 @@ class StoryClozeReader(FesReader):
                 f"document {document.id} has no endings; "
                 "expected the Story Cloze columns, or the key 'endings'"
             )
+
+
+def _flipped(event: Event) -> Event:
+    opposite = tuple(_OPPOSITES.get(name, name) for name in event.sentiment)
+    return event._replace(sentiment=opposite) if event.is_negated else event
 
 
 def _has_events(field: Any) -> bool:

@@ -1,20 +1,25 @@
-"""An exact softmax over every event, at a small part of the cost of listing them."""
+"""A softmax over every event, at a small part of the cost of listing them."""
 
-from typing import Any
+import math
 
 import torch
 from torch import Tensor, nn
 
 from allennlp_srl_tc.fes.space import EventSpace, EventVectors
+from allennlp_srl_tc.layers.precision import bfloat16_if
 
 
 class EventSoftmax(nn.Module):
     """p(event | u), where an event with frame f and combination c scores a_f + g_c + b_fc.
 
     Here a and g are linear in the context vector u. The denominator is therefore
-    exp(a)ᵀ exp(B) exp(g). B is zero but for the pairs in the vocabulary, so exp(B) is a matrix of
-    ones, which gives a product of two sums, plus the sparse matrix expm1(B).
+    exp(a)ᵀ exp(B) exp(g). B is zero but for the pairs in the vocabulary, so the combinations that
+    are in no such pair can share one column.
     """
+
+    _columns: Tensor
+    _pair_frames: Tensor
+    _pair_columns: Tensor
 
     def __init__(self, space: EventSpace, width: int) -> None:
         super().__init__()
@@ -26,9 +31,14 @@ class EventSoftmax(nn.Module):
         self.combination_bias = nn.Parameter(torch.zeros(combinations))
         self.pair_bias = nn.Parameter(torch.zeros(len(space.pairs)))
 
-        frames, columns = space.pairs // combinations, space.pairs % combinations
-        self._by_frame = _SparseMatrix(frames, columns, len(space.names))
-        self._by_combination = _SparseMatrix(columns, frames, combinations)
+        paired, pair_columns = (space.pairs % combinations).unique(return_inverse=True)
+        self._paired = len(paired)
+        for name, table in {
+            "_columns": torch.cat([paired, _all_but(paired, combinations)]),
+            "_pair_frames": space.pairs // combinations,
+            "_pair_columns": pair_columns,
+        }.items():
+            self.register_buffer(name, table, persistent=False)
 
     def scores(self, contexts: Tensor, frames: Tensor, combinations: Tensor) -> Tensor:
         """One event's score for each context, before the denominator."""
@@ -45,87 +55,74 @@ class EventSoftmax(nn.Module):
 
     def log_total(self, contexts: Tensor) -> Tensor:
         """The log of the denominator, for each context."""
-        return _LogTotal.apply(self, *self._marginal_scores(contexts), self.pair_bias)
+        frames = torch.arange(len(self.frame_bias), device=contexts.device)
+        return self._log_total(contexts, frames, self.frame_bias)
 
+    def sampled_log_total(self, contexts: Tensor, needed: Tensor, count: int) -> Tensor:
+        """The same from the `needed` frames, and `count` others that stand in for the rest."""
+        needed = needed.unique()
+        rest = _all_but(needed, len(self.frame_bias))
+        drawn = rest[torch.randperm(len(rest), device=rest.device)[:count]]
+        frames = torch.cat([needed, drawn])
+        log_weight = math.log(max(len(rest) / count, 1))
+        shifts = nn.functional.pad(
+            contexts.new_zeros(len(needed)), (0, len(drawn)), value=log_weight
+        )
+        return self._log_total(contexts, frames, self.frame_bias[frames] + shifts)
+
+    @torch.no_grad()
     def frame_probabilities(self, contexts: Tensor) -> Tensor:
         """p(frame | u, the event is no marker), of shape (contexts, frames)."""
-        with torch.no_grad():
-            *_, weights = self._weights(*self._marginal_scores(contexts), self.pair_bias.expm1())
-        weights.index_fill_(0, self.space.markers, 0)
-        return (weights / weights.sum(0)).T
+        frames = torch.arange(len(self.frame_bias), device=contexts.device)
+        _, weights = self._weights(contexts, frames, self.frame_bias)
+        weights.index_fill_(1, self.space.markers, 0)
+        return weights / weights.sum(1, keepdim=True)
 
     def table(self, context: Tensor) -> Tensor:
         """log p of every event for one context, as (frames, combinations). Markers use column 0."""
-        frame_scores, combination_scores = self._marginal_scores(context[None])
-        frame_scores = frame_scores - self.log_total(context[None])
-        scores = frame_scores + combination_scores.T
+        frame_scores = (
+            self.targets.frames @ context + self.frame_bias - self.log_total(context[None])
+        )
+        aspect_scores = self.space.features @ (self.targets.aspects @ context)
+        scores = frame_scores[:, None] + (aspect_scores + self.combination_bias)
         scores.view(-1)[self.space.pairs] += self.pair_bias
         markers = self.space.markers
         scores[markers] = -torch.inf
-        scores[markers, 0] = frame_scores[markers, 0]
+        scores[markers, 0] = frame_scores[markers]
         return scores
 
-    def _marginal_scores(self, contexts: Tensor) -> tuple[Tensor, Tensor]:
-        """a, as (frames, contexts), and g, as (combinations, contexts)."""
-        aspects = self.targets.aspects @ contexts.T
-        return (
-            torch.addmm(self.frame_bias[:, None], self.targets.frames, contexts.T),
-            torch.addmm(self.combination_bias[:, None], self.space.features, aspects),
-        )
+    def _log_total(self, contexts: Tensor, frames: Tensor, biases: Tensor) -> Tensor:
+        log_scale, weights = self._weights(contexts, frames, biases)
+        return log_scale + weights.sum(1).log()
 
-    def _weights(self, a: Tensor, g: Tensor, excess: Tensor) -> tuple[Tensor, ...]:
-        """The log of a scale for each context and, divided by it: exp(a), exp(g), and the summed
-        weight of each frame's events. It overwrites a and g, since fresh memory is slow to get."""
-        frame_top, combination_top = a.amax(0), g.amax(0)
-        frames, combinations = a.sub_(frame_top).exp_(), g.sub_(combination_top).exp_()
-        weights = self._by_frame(excess, combinations).add_(combinations.sum(0))
-        weights[self.space.markers] = (-combination_top).exp()
-        return frame_top + combination_top, frames, combinations, weights.mul_(frames)
+    def _weights(self, contexts: Tensor, frames: Tensor, biases: Tensor) -> tuple[Tensor, Tensor]:
+        """The log of a scale for each context and, divided by it, the summed weight of each frame's
+        events, as (contexts, frames)."""
+        a = self._product(contexts, self.targets.frames.index_select(0, frames)) + biases
+        features, own = self.space.features[self._columns], self.combination_bias[self._columns]
+        g = torch.addmm(own, contexts @ self.targets.aspects.T, features.T)
+        a_top, g_top = a.detach().amax(1, keepdim=True), g.detach().amax(1, keepdim=True)
+        paired, unpaired = (g - g_top).exp().tensor_split([self._paired], dim=1)
+        # The last column is for markers, which have no combination.
+        sums = torch.cat([paired, unpaired.sum(1, keepdim=True), (-g_top).exp()], dim=1)
+        weights = (a - a_top).exp() * self._product(sums, self._factors(frames))
+        return (a_top + g_top)[:, 0], weights
 
+    def _factors(self, frames: Tensor) -> Tensor:
+        """The rows of exp(B) for these frames, with the columns of `_weights`."""
+        rows = frames.new_full((len(self.frame_bias),), -1)
+        rows[frames] = torch.arange(len(frames), device=frames.device)
+        [pairs] = (rows[self._pair_frames] >= 0).nonzero().T
+        is_marker = self.space.is_marker[frames, None]
+        plain = torch.cat([(~is_marker).expand(-1, self._paired + 1), is_marker], dim=1)
+        places = rows[self._pair_frames[pairs]], self._pair_columns[pairs]
+        return plain.float().index_put(places, self.pair_bias.index_select(0, pairs).exp())
 
-class _LogTotal(torch.autograd.Function):
-    """Its gradients are marginal probabilities, which take half the time that autograd would."""
-
-    @staticmethod
-    def forward(saved: Any, softmax: EventSoftmax, a: Tensor, g: Tensor, b: Tensor) -> Tensor:
-        log_scale, frames, combinations, weights = softmax._weights(
-            a.detach(), g.detach(), b.expm1()
-        )
-        total = weights.sum(0)
-        saved.softmax = softmax
-        saved.save_for_backward(frames, combinations, weights, total, b)
-        return log_scale + total.log()
-
-    @staticmethod
-    def backward(saved: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
-        frames, combinations, weights, total, b = saved.saved_tensors
-        softmax, share = saved.softmax, gradients[0] / total
-        scaled = combinations * share
-        with torch.enable_grad():
-            excess = b.detach().expm1().requires_grad_()
-            # PyTorch 1.12 fails unless both inputs could have a gradient.
-            product = softmax._by_combination(excess, frames.detach().requires_grad_())
-        [pairs] = torch.autograd.grad(product, excess, scaled)
-        plain = (~softmax.space.is_marker).to(frames.dtype) @ frames
-        return None, weights.mul_(share), product.detach().add_(plain).mul_(scaled), pairs * b.exp()
+    def _product(self, left: Tensor, right: Tensor) -> Tensor:
+        """Rounding errors in these two products average out over a denominator's terms."""
+        with bfloat16_if(self.training, left.device):
+            return nn.functional.linear(left, right).float()
 
 
-class _SparseMatrix(nn.Module):
-    """Multiplies by a matrix whose entries stand at fixed rows and columns."""
-
-    _order: Tensor
-    _columns: Tensor
-    _starts: Tensor
-
-    def __init__(self, rows: Tensor, columns: Tensor, height: int) -> None:
-        super().__init__()
-        sorted_rows, order = rows.sort(stable=True)
-        self.register_buffer("_order", order, persistent=False)
-        self.register_buffer("_columns", columns[order], persistent=False)
-        starts = torch.searchsorted(sorted_rows, torch.arange(height))
-        self.register_buffer("_starts", starts, persistent=False)
-
-    def forward(self, values: Tensor, dense: Tensor) -> Tensor:
-        return nn.functional.embedding_bag(
-            self._columns, dense, self._starts, mode="sum", per_sample_weights=values[self._order]
-        )
+def _all_but(numbers: Tensor, count: int) -> Tensor:
+    return numbers.new_ones(count).index_fill(0, numbers, 0).nonzero()[:, 0]

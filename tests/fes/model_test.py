@@ -93,7 +93,12 @@ def test_each_config_trains(tmp_path, config):
         "train_data_path": str(CLOZE.with_name("stories.csv")),
         "validation_data_path": str(CLOZE),
     }
-    archive = train(config, tmp_path, data | {"trainer.num_epochs": 1, "vocabulary.min_count": {}})
+    if config.stem == "stories_glove":
+        (tmp_path / "glove.txt").write_text("happy" + " 1" * 25 + " 0" * 25 + "\n")
+        data["model.word_vectors.pretrained_file"] = str(tmp_path / "glove.txt")
+    archive = train(
+        config, tmp_path / "run", data | {"trainer.num_epochs": 1, "vocabulary.min_count": {}}
+    )
     assert len(load_predictor(archive).predict(STORY)["next"]) == 5
 
 
@@ -107,3 +112,21 @@ def test_next_frames_sum_their_events_and_say_what_they_mean(fes_lm):
     meanings = {"want.01": ("desire", {}), "give_up.08": ("abandon", {})}
     assert meaning_of("(not)want.01-give.08[up]", meanings) == "not desire + abandon"
     assert meaning_of("Commerce_sell", meanings) is None
+
+
+def test_pretrained_vectors_of_words_travel_in_the_archive(tmp_path):
+    vectors = tmp_path / "vectors.txt"
+    vectors.write_text("happy 1 0\nsad -1 0\nvery 1 0\n")
+    changes = {"model.word_vectors": {"pretrained_file": str(vectors), "embedding_dim": 2}}
+    archive = train(FES, tmp_path / "run", changes | {"dataset_reader.words": "all"})
+    vectors.unlink()
+    predictor = load_predictor(archive)
+    known, numbers = predictor._model.network.known_words, predictor._model.vocab
+    happy, very, sad = (
+        known.vectors[numbers.get_token_index(word, "fes_words")]
+        for word in ("happy", "very", "sad")
+    )
+    assert torch.equal(happy, very) and not torch.equal(happy, sad)
+    assert predictor.predict(STORY, ["She was very happy.", "She was very sad."])["answer"] == 1
+    [event] = predictor.predict("Pia never wanted to buy a car.")["events"]
+    assert event["words"] == ["never", "car", "want", "buy", "not"]

@@ -78,6 +78,32 @@ def test_the_softmax_and_its_gradients_are_those_of_brute_force(aspects, scale):
         torch.testing.assert_close(marginal, frames / frames.sum(), **close)
 
 
+@torch.no_grad()
+def test_a_sample_of_frames_estimates_the_denominator_without_bias():
+    softmax = random_network(scale=0.5).softmax
+    contexts, needed = torch.randn(3, WIDTH), torch.tensor([2, 2, 3])
+    exact = softmax.log_total(contexts)
+    torch.testing.assert_close(softmax.sampled_log_total(contexts, needed, 4), exact)
+    shares = (
+        torch.stack([softmax.sampled_log_total(contexts, needed, 2) for _ in range(300)]) - exact
+    )
+    assert shares.std() > 0.05 and shares.exp().mean(0).tolist() == pytest.approx([1] * 3, abs=0.06)
+
+
+def test_the_prior_comes_from_all_of_training_whatever_its_order():
+    short, long = ([[Indexed(2, n)] * length for n in range(600)] for length in (1, 3))
+    priors = []
+    for batches in (short, long), (long, short):
+        network = random_network(CONTEXTS[1]).train()
+        for batch in batches:
+            network.remember(batch)
+        priors.append(network.state_dict()["usual_contexts"])
+    # First events have an empty context, and are 2 of the 4 in a short and a long sequence.
+    assert torch.equal(*priors) and (priors[0] == 0).all(dim=1).float().mean() == pytest.approx(
+        0.5, abs=0.05
+    )
+
+
 @settings(max_examples=40)
 @given(sequences, sequences, st.sampled_from(CONTEXTS), aspect_sets)
 @torch.no_grad()
@@ -176,3 +202,18 @@ def test_the_baselines_count_frames_and_pairs_of_frames():
     frames = torch.tensor([2, 3, 1])
     assert recalled(guesses["unigram"], frames, 1).tolist() == [True, False, False]
     assert recalled(guesses["bigram"], frames, 1).tolist() == [False, True, False]
+
+
+def test_without_biases_the_papers_methods_ignore_how_common_an_event_is():
+    torch.manual_seed(0)
+    network = EventNetwork(EventSpace(VOCAB, ASPECTS), WIDTH, BagOfEvents(2), 0, False, 0).eval()
+    story = Sequences([Indexed(2, 5)], [[Indexed(4, 0)], [Indexed(2, 700)]], 0)
+
+    def lead(biases):
+        return MostInformative(biases=biases)(network, [story])[0].diff().item()
+
+    before = lead(True), lead(False)
+    with torch.no_grad():
+        network.softmax.frame_bias[2] += 3
+        network.softmax.pair_bias += 1
+    assert (lead(True), lead(False)) == pytest.approx((before[0] + 4, before[1]), abs=1e-4)

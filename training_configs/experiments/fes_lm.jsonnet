@@ -2,7 +2,16 @@
 {
   config: import '../fes/paper.jsonnet',
   seeds: [1],
-  metrics: ['most_informative_accuracy', 'majority_vote_accuracy', 'likelihood_ratio_accuracy'],
+  metrics: [
+    method + '_accuracy'
+    for method in [
+      'most_informative',
+      'majority_vote',
+      'most_informative_without_biases',
+      'majority_vote_without_biases',
+      'likelihood_ratio',
+    ]
+  ],
   variants: [
     { name: 'FES-LM' },
     { name: 'CBOW', changes: { context:: 'cbow' } },

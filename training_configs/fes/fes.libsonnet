@@ -5,13 +5,15 @@
   aspects:: ['frames', 'entities', 'sentiment'],
   // 'likelihood_ratio', 'most_informative' or 'majority_vote'.
   endings:: 'likelihood_ratio',
-  // 'none', 'heads' or 'clause'.
+  // 'none', 'heads', 'clause' or 'all'.
   words:: 'none',
+  // Whether frames have FrameNet's names, as in the paper, or PropBank's.
+  framenet:: true,
   // The archive of a model to start from. Its vocabulary is extended.
   pretrained:: null,
   batch_events:: 1024,
 
-  dataset_reader: { type: 'fes', words: $.words },
+  dataset_reader: { type: 'fes', words: $.words, extractor: { framenet: $.framenet } },
   // ROCStories is given out on request, and the paper's news corpus under licence.
   train_data_path: 'data/ROCStories.csv',
   datasets_for_vocab_creation: ['train'],
