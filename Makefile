@@ -34,6 +34,7 @@ demo: export PYTHONWARNINGS := ignore::FutureWarning
 demo: export TQDM_DISABLE := 1
 demo: install
 	$(BIN)/srl-tc srl-view fixtures/sentences.txt --terminal
+	$(BIN)/python -m scripts.demo
 	$(BIN)/srl-tc train fixtures/snli/esim_tiny.jsonnet -s runs/demo --force
 	$(BIN)/srl-tc predict runs/demo/model.tar.gz fixtures/snli/new_pairs.jsonl --silent --output-file runs/demo/answers.jsonl
 	@$(BIN)/python -c 'import json; [print(*a["premise_tokens"], "/", *a["hypothesis_tokens"], "->", a["label"]) for a in map(json.loads, open("runs/demo/answers.jsonl"))]'

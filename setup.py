@@ -66,6 +66,8 @@ setup(
             "py.typed",
             "labeling/bundled/*",
             "labeling/accurate/*",
+            "events/word_lists/*",
+            "*/ready/*",
         ],
         "allennlp_srl_tc.training_configs": ["**/*sonnet"],
     },

@@ -33,6 +33,7 @@ def test_each_config_trains_to_an_archive_that_stands_alone(tmp_path, tiny_bert,
         hidden:: 4, character_filters:: 4,
         glove:: home + '/glove.txt', word_dim:: if super.word_dim != null then 3,
         transformer:: if super.transformer != null then home, transformer_dim:: 32,
+        transformer_changes:: {{}}, model+: {{ mixed_precision: false }},
         elmo_files:: {{
             options_file: home + '/options.json', weight_file: home + '/weights.hdf5'
         }},

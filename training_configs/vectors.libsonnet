@@ -30,6 +30,15 @@ local fine_tuned(name, dim, rate, head_rate, epochs) = {
   },
   bert_base: fine_tuned('google-bert/bert-base-uncased', 768, 3e-5, 5e-4, epochs=3),
   bert_large: fine_tuned('google-bert/bert-large-uncased', 1024, 2e-5, 5e-4, epochs=3),
+  // These two have already learned their task, from all of its training data.
+  nli_minilm: fine_tuned('cross-encoder/nli-MiniLM2-L6-H768', 768, 4e-4, 1e-3, epochs=1) + {
+    adapters:: { rank: 16, layers: 3 },
+    transformer_changes:: { attention_probs_dropout_prob: 0.0, hidden_dropout_prob: 0.0 },
+  },
+  squad_distilbert: fine_tuned('distilbert/distilbert-base-cased-distilled-squad', 768, 1e-4, 1e-3, epochs=1) + {
+    adapters:: { rank: 8, layers: 1 },
+    transformer_changes:: { attention_dropout: 0.0, dropout: 0.0 },
+  },
   minilm: fine_tuned('sentence-transformers/all-MiniLM-L6-v2', 384, 1.2e-4, 1e-3, epochs=2) + {
     // Both save much time on a CPU.
     transformer_changes:: { attention_probs_dropout_prob: 0.0 },

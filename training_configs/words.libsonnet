@@ -37,6 +37,13 @@ local elmo_file(suffix) = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_
   transformer:: null,
   transformer_dim:: error 'set transformer_dim',
   transformer_changes:: {},
+  // Such as { rank: 16, layers: 6 }, to freeze the transformer and train small changes to it.
+  adapters:: null,
+  // With adapters, the transformer's checksum: the archive then names it, and does not hold it.
+  published:: null,
+
+  // The archive of a model with the same settings to start from, such as a ready one.
+  pretrained:: null,
 
   assert !$.srl || $.srl_dim > 0 || ($.align && $.tags == 'roles') :
          'No tag would reach the model: set srl_dim:: above 0, or srl:: false.',
@@ -73,8 +80,10 @@ local elmo_file(suffix) = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_
       indexer: { type: 'transformer_words', model_name: $.transformer },
       embedder: {
         type: 'transformer_words',
-        pretrained_file: $.transformer,
         changes: $.transformer_changes,
+        [if $.adapters != null then 'adapters']: $.adapters,
+        [if $.published == null then 'pretrained_file']: $.transformer,
+        [if $.published != null then 'published']: { name: $.transformer, checksum: $.published },
       },
       dim: $.transformer_dim,
     },
@@ -108,6 +117,10 @@ local elmo_file(suffix) = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_
     shuffle_tags: $.shuffle_tags,
   },
   datasets_for_vocab_creation: ['train'],
-  model: { text_field_embedder: { token_embedders: each('embedder') } },
+  vocabulary: if $.pretrained == null then {} else { type: 'from_files', directory: $.pretrained },
+  model: {
+    text_field_embedder: { token_embedders: each('embedder') },
+    [if $.pretrained != null then 'pretrained_file']: $.pretrained,
+  },
   trainer: { checkpointer: { keep_most_recent_by_count: 1 } },
 }

@@ -3,6 +3,7 @@
 from typing import Any, Optional
 
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from allennlp.modules import FeedForward
@@ -10,8 +11,12 @@ from allennlp.nn import Activation
 from allennlp_models.pair_classification.models.esim import ESIM
 from overrides import overrides
 
+from allennlp_srl_tc.alignment.claims import FRAME_MATCHES
+from allennlp_srl_tc.archives.starting import start_from
 from allennlp_srl_tc.layers.pair_embedding import embed_pair
 from allennlp_srl_tc.layers.precision import bfloat16_if, keep_float32
+
+_FRAME_HIDDEN = 32
 
 
 @Model.register("srl_esim")
@@ -30,6 +35,9 @@ class SrlEsim(ESIM):
 
     output_logit : By default a linear layer with an output for each label in the vocabulary.
     mixed_precision : Whether to compute in bfloat16, where the hardware has it.
+    frame_matches : Whether a small network adds its own scores, from how far the premise asserts
+        each frame of the hypothesis. It needs the reader's option of this name.
+    pretrained_file : The archive of a model with the same settings to start from.
     """
 
     default_predictor = "srl_esim"
@@ -40,6 +48,8 @@ class SrlEsim(ESIM):
         output_feedforward: FeedForward,
         output_logit: Optional[FeedForward] = None,
         mixed_precision: bool = False,
+        frame_matches: bool = False,
+        pretrained_file: str | None = None,
         **kwargs: Any,
     ) -> None:
         if output_logit is None:
@@ -51,6 +61,13 @@ class SrlEsim(ESIM):
         keep_float32(self)
         self._mixed_precision = mixed_precision
         self._matrix_attention.register_forward_hook(_above_padding)
+        self._frame_scores = None
+        if frame_matches:
+            activations = [Activation.by_name(name)() for name in ("relu", "linear")]
+            widths = [_FRAME_HIDDEN, output_logit.get_output_dim()]
+            self._frame_scores = FeedForward(FRAME_MATCHES, 2, widths, activations)
+        if pretrained_file is not None:
+            start_from(pretrained_file, self)
 
     @overrides(check_signature=False)
     def forward(
@@ -59,11 +76,25 @@ class SrlEsim(ESIM):
         hypothesis: TextFieldTensors,
         label: Any = None,
         metadata: Any = None,
+        frame_matches: torch.Tensor | None = None,
     ) -> dict[str, torch.Tensor]:
         with bfloat16_if(self._mixed_precision, next(self.parameters()).device):
             texts = embed_pair(self._text_field_embedder, premise, hypothesis)
-            output = super().forward(*texts, label, metadata)
-        return {name: tensor.float() for name, tensor in output.items()}
+            logits = super().forward(*texts, metadata=metadata)["label_logits"].float()
+        # The frames' scores are also trained alone, or the words would leave them nothing to learn.
+        trained = []
+        if self._frame_scores is not None:
+            if frame_matches is None:
+                raise ConfigurationError(
+                    "The model has frame_matches, so its reader needs them too."
+                )
+            own = self._frame_scores(frame_matches).float()
+            logits, trained = logits + own, [own] * self.training
+        output = {"label_logits": logits, "label_probs": logits.softmax(dim=1)}
+        if label is not None:
+            output["loss"] = sum(self._loss(scores, label) for scores in (logits, *trained))
+            self._accuracy(logits, label)
+        return output
 
     @overrides(check_signature=False)
     def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:

@@ -8,12 +8,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Optional
 
+import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Field, Instance, Token, TokenIndexer, Tokenizer
-from allennlp.data.fields import LabelField, TextField
+from allennlp.data.fields import LabelField, TensorField, TextField
 from overrides import overrides
 
-from allennlp_srl_tc.entailment import swaps
+from allennlp_srl_tc.alignment.claims import FRAME_MATCHES, Claim, claims_of, frame_matches
+from allennlp_srl_tc.entailment import rewrites, swaps
 from allennlp_srl_tc.entailment.pairs import (
     LABELS,
     NO_CONSENSUS,
@@ -25,9 +27,15 @@ from allennlp_srl_tc.entailment.pairs import (
 )
 from allennlp_srl_tc.layers.tokenizer import ParagraphToken, WordTokenizer, token_values
 from allennlp_srl_tc.tagging.reader import TaggingReader
+from allennlp_srl_tc.tagging.segments import segments
+from allennlp_srl_tc.tagging.tagger import RoleTagger
 from srl_tc.files.errors import error_at, located, require_any
+from srl_tc.files.lines import read_filled_lines
 from srl_tc.files.models import CONFIG_NAME
 from srl_tc.files.paths import PathLike
+
+Example = tuple[str, str, str]
+Words = tuple[str, ...]
 
 _SIDES = ("premise", "hypothesis")
 _ENOUGH_PAIRS = 30
@@ -67,6 +75,10 @@ class SrlSnliReader(TaggingReader):
     token_indexers : By default lower-cased words as `tokens`, and `srl_tags` as `srl`.
     labels : The labels that may occur; by default SNLI's three.
     swapped_pairs : How many generated pairs with swapped arguments follow the training data.
+    rewritten_pairs : How many pairs to add that are rewritten from the training data's sentences,
+        by their frames: turned passive, swapped, or taken out of a condition or a belief.
+    rewritten_from : Text files whose sentences are rewritten too, since captions have no "if".
+    frame_matches : Whether to add the field that the model's option of this name needs.
     combine_input_fields : Whether both texts go into one field, `tokens`, with the tokenizer's
         special tokens. By default they do if the model is a `basic_classifier`, which needs that.
     """
@@ -78,6 +90,9 @@ class SrlSnliReader(TaggingReader):
         labels: list[str] | None = None,
         swapped_pairs: int = 0,
         combine_input_fields: bool | None = None,
+        rewritten_pairs: int = 0,
+        rewritten_from: list[str] | None = None,
+        frame_matches: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -90,22 +105,32 @@ class SrlSnliReader(TaggingReader):
                 f"swapped_pairs are labeled {swaps.ENTAILED} and {swaps.SWAPPED}; "
                 f"set it to 0 for the labels {self._labels}."
             )
+        if rewritten_pairs and not set(LABELS) <= set(self._labels):
+            raise ConfigurationError(
+                f"rewritten_pairs have SNLI's labels; set it to 0 for the labels {self._labels}."
+            )
+        self._rewritten_pairs, self._rewritten_from = rewritten_pairs, rewritten_from or []
+        self._frame_matches = frame_matches
         self._combined = combine_input_fields
         if combine_input_fields is None:
             self._combined = _model_type(self.serialization_dir) == "basic_classifier"
+        if frame_matches and self._combined:
+            raise ConfigurationError("frame_matches needs the two texts in separate fields.")
         self.watch_tokenizers()
 
     @overrides
     def for_evaluation(self) -> "SrlSnliReader":
         reader = copy.copy(self)
-        reader._swapped_pairs = 0
+        reader._swapped_pairs = reader._rewritten_pairs = 0
         return reader
 
     @overrides
     def read_untagged(self, file_path: Any) -> Iterable[Instance]:
         generated = itertools.islice(swaps.swapped_pairs(swaps.TRAINING), self._swapped_pairs)
         examples = itertools.chain(
-            require_any(self._examples(file_path), file_path, "labeled pairs"),
+            self._with_rewritten(
+                require_any(self._examples(file_path), file_path, "labeled pairs")
+            ),
             ((pair["premise"], pair["hypothesis"], pair["label"]) for pair in generated),
         )
         for premise, group in itertools.groupby(self.shard_iterable(examples), lambda e: e[0]):
@@ -118,6 +143,49 @@ class SrlSnliReader(TaggingReader):
         self, premise: str, hypothesis: str, label: str | None = None
     ) -> Instance:
         return self._instance(self._field(premise), hypothesis, label)
+
+    @overrides
+    def tag(self, instances: list[Instance], for_data_set: bool = False) -> list[Instance]:
+        super().tag(instances, for_data_set)
+        if self._frame_matches:
+            rows = self._matches(instances, for_data_set)
+            for instance, row in zip(instances, rows, strict=True):
+                instance.add_field("frame_matches", TensorField(row))
+        return instances
+
+    def _matches(self, instances: list[Instance], for_data_set: bool) -> torch.Tensor:
+        """Without roles they are zero, so that a baseline is the same model."""
+        if not isinstance(self._tagger, RoleTagger) or not instances:
+            return torch.zeros(len(instances), FRAME_MATCHES)
+        texts = [self._words(instance[side]) for instance in instances for side in _SIDES]
+        claims = self._claims([*dict.fromkeys(texts)], for_data_set)
+        pairs = zip(texts[::2], texts[1::2], strict=True)
+        return torch.tensor([frame_matches(claims[p], p, claims[h]) for p, h in pairs]).float()
+
+    def _words(self, field: Any) -> Words:
+        parts = segments(field.tokens, self._transformer_tokenizer)
+        return tuple(word for part in parts for word in part.words)
+
+    def _claims(self, texts: list[Words], for_data_set: bool) -> dict[Words, list[Claim]]:
+        found = self.role_tagger.sentences(texts, for_data_set)
+        return {
+            text: [claim for sentence in sentences for claim in claims_of(*sentence)]
+            for text, sentences in zip(texts, found, strict=True)
+        }
+
+    def _with_rewritten(self, examples: Iterable[Example]) -> Iterator[Example]:
+        """Every worker derives the same pairs, and then takes its share."""
+        texts: dict[str, None] = {}
+        for example in examples:
+            if len(texts) < self._rewritten_pairs:
+                texts[example[0]] = None
+            yield example
+        if self._rewritten_pairs:
+            lines = (line for file in self._rewritten_from for _, line in read_filled_lines(file))
+            sentences = rewrites.sentences_to_rewrite(texts, lines, self._rewritten_pairs)
+            claims = self._claims(sentences, for_data_set=True).values()
+            pairs = itertools.chain.from_iterable(map(rewrites.rewritten_pairs, claims))
+            yield from (pair[:3] for pair in rewrites.balanced(pairs, self._rewritten_pairs))
 
     def _field(self, text: str) -> TextField:
         return TextField(self._tokenizer.tokenize(text))
@@ -145,7 +213,7 @@ class SrlSnliReader(TaggingReader):
         for side in ("tokens",) if self._combined else _SIDES:
             instance[side].token_indexers = self._token_indexers  # type: ignore[attr-defined]
 
-    def _examples(self, path: PathLike) -> Iterator[tuple[str, str, str]]:
+    def _examples(self, path: PathLike) -> Iterator[Example]:
         numbered: Counter[str] = Counter()
         for number, row in read_rows(path):
             with located(path, number):

@@ -1,5 +1,6 @@
 """The paper's reading comprehension model."""
 
+import math
 from typing import Any, Optional
 
 import torch
@@ -13,11 +14,13 @@ from allennlp.nn.util import get_text_field_mask
 from overrides import overrides
 from torch import Tensor, nn
 
+from allennlp_srl_tc.archives.starting import start_from
 from allennlp_srl_tc.layers.pair_embedding import embed_pair, token_embedders_of
 from allennlp_srl_tc.layers.precision import bfloat16_if, keep_float32
 from allennlp_srl_tc.reading.attention import BiAttention, SelfAttention
 from allennlp_srl_tc.reading.overlap import MATCH_FEATURES
 from allennlp_srl_tc.reading.spans import SquadScorer, best_spans, top_spans
+from allennlp_srl_tc.reading.threshold import NoAnswerThreshold
 
 _MASKED = -1e7
 
@@ -26,7 +29,8 @@ _MASKED = -1e7
 class SrlBidaf(Model):
     """BiDAF with residual self-attention (Clark and Gardner, 2018), for words with role tags.
 
-    It answers with the empty string only if its training data had unanswerable questions.
+    It answers with the empty string only if its training data had unanswerable questions. How
+    readily it does so is chosen on the validation data.
 
     ```jsonnet
     (import 'training_configs/squad/bidaf_small.jsonnet') { hidden:: 64 }
@@ -47,6 +51,7 @@ class SrlBidaf(Model):
     direct_scores : Whether the word vectors also score spans themselves, which lets a pretrained
         transformer learn before the layers above it have.
     mixed_precision : Whether to compute in bfloat16, where the hardware has it.
+    pretrained_file : The archive of a model with the same settings to start from.
     """
 
     default_predictor = "srl_bidaf"
@@ -67,6 +72,7 @@ class SrlBidaf(Model):
         direct_scores: bool = False,
         mixed_precision: bool = False,
         initializer: Optional[InitializerApplicator] = None,
+        pretrained_file: str | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -104,6 +110,7 @@ class SrlBidaf(Model):
             nn.Linear(width, 2),
         )
         self.register_buffer("_may_abstain", torch.tensor(False))
+        self._threshold = NoAnswerThreshold()
         self._dropout = InputVariationalDropout(dropout) if dropout else nn.Identity()
         self._max_answer_length = max_answer_length
         self._word_matches = word_matches
@@ -112,6 +119,8 @@ class SrlBidaf(Model):
         self._scorer, self._unanswerable_scorer = SquadScorer(), SquadScorer()
         if initializer is not None:
             initializer(self)
+        if pretrained_file is not None:
+            start_from(pretrained_file, self)
 
     @overrides(check_signature=False)
     def forward(
@@ -141,6 +150,7 @@ class SrlBidaf(Model):
             output["loss"] = 2 * nn.functional.cross_entropy(logits, targets)
             if self.training:
                 self._may_abstain = self._may_abstain | (targets == 0).any()
+                self._threshold.may_learn = True
         output |= self._answers(logits.detach(), metadata)
         if "answer_texts" in metadata[0]:
             said, gold = output["best_span_str"], [entry["answer_texts"] for entry in metadata]
@@ -168,6 +178,8 @@ class SrlBidaf(Model):
         """With unanswerable questions, also each kind apart: never answering scores about half."""
         count, unanswerable = self._scorer._count, self._unanswerable_scorer._count
         metrics = dict(zip(("em", "f1"), self._scorer.get_metric(reset), strict=True))
+        if reset:
+            self._threshold.choose()
         abstained, _ = self._unanswerable_scorer.get_metric(reset)
         if unanswerable:
             for name, mean in list(metrics.items()):
@@ -193,9 +205,11 @@ class SrlBidaf(Model):
         ]
         if self._may_abstain:
             found.append((max(float((1 - starts.sum()) * (1 - ends.sum())), 0), 0, 0))
+        handicap = math.exp(-float(self._threshold.value))  # So that the first is `best_span`.
+        found.sort(key=lambda entry: -entry[0] * (1 if entry[2] else handicap))
         return [
             {"text": passage[start:end], "offsets": [start, end], "probability": probability}
-            for probability, start, end in sorted(found, key=lambda entry: -entry[0])[:count]
+            for probability, start, end in found[:count]
         ]
 
     def _logits(
@@ -240,20 +254,31 @@ class SrlBidaf(Model):
         starts, ends = log_probabilities[:, 1:].unbind(2)
         scores, spans = best_spans(starts, ends, self._max_answer_length)
         no_answer = log_probabilities[:, 0].sum(dim=1)
-        abstains = (no_answer > scores) & self._may_abstain
+        abstains = (no_answer - scores > self._threshold.value) & self._may_abstain
+        is_validating = self._threshold.may_learn and not self.training
+        if is_validating and self._may_abstain and "answer_texts" in metadata[0]:
+            offsets = _offsets(spans.tolist(), metadata)
+            gold = [entry["answer_texts"] for entry in metadata]
+            self._threshold.observe((no_answer - scores).tolist(), _texts(offsets, metadata), gold)
         chosen = spans.masked_fill(abstains.unsqueeze(1), -1).tolist()
-        offsets = [
-            [entry["token_offsets"][first][0], entry["token_offsets"][last][1]]
-            if first >= 0
-            else [0, 0]
-            for entry, (first, last) in zip(metadata, chosen, strict=True)
-        ]
+        offsets = _offsets(chosen, metadata)
         return {
             "best_span": chosen,
             "best_span_offsets": offsets,
-            "best_span_str": [
-                entry["original_passage"][start:end]
-                for entry, (start, end) in zip(metadata, offsets, strict=True)
-            ],
+            "best_span_str": _texts(offsets, metadata),
             "best_span_probability": torch.where(abstains, no_answer, scores).exp().tolist(),
         }
+
+
+def _offsets(spans: list[list[int]], metadata: list[JsonDict]) -> list[list[int]]:
+    return [
+        [entry["token_offsets"][first][0], entry["token_offsets"][last][1]]
+        if first >= 0
+        else [0, 0]
+        for entry, (first, last) in zip(metadata, spans, strict=True)
+    ]
+
+
+def _texts(offsets: list[list[int]], metadata: list[JsonDict]) -> list[str]:
+    pairs = zip(metadata, offsets, strict=True)
+    return [entry["original_passage"][start:end] for entry, (start, end) in pairs]

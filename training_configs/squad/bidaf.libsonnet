@@ -9,6 +9,8 @@ local squad(part) = 'https://rajpurkar.github.io/SQuAD-explorer/dataset/%s-v%s.j
   dropout:: 0.2,
   batch_size:: 45,
   word_matches:: false,
+  // Whether the word vectors also score spans. The paper's models have no such path.
+  direct_scores:: false,
   // Training reads only about this many words of each passage. Validation reads all.
   excerpt_words:: null,
   train_words:: false,
@@ -36,7 +38,7 @@ local squad(part) = 'https://rajpurkar.github.io/SQuAD-explorer/dataset/%s-v%s.j
     dropout: $.dropout,
     max_answer_length: 17,
     word_matches: $.word_matches,
-    direct_scores: $.transformer != null,
+    direct_scores: $.direct_scores,
   },
   data_loader: {
     batch_sampler: { type: 'bucket', batch_size: $.batch_size, sorting_keys: ['passage'] },

@@ -1,0 +1,1 @@
+(import 'esim_robust.jsonnet') { srl:: false }
