@@ -11,6 +11,8 @@ from allennlp.modules.seq2seq_encoders import (
 )
 from overrides import overrides
 
+from allennlp_srl_tc.layers.gru import gru_states
+
 
 class _Padded(PytorchSeq2SeqWrapper):
     """Gives the packed result without packing.
@@ -49,8 +51,10 @@ class _Padded(PytorchSeq2SeqWrapper):
 
     def _run(self, inputs: torch.Tensor, weights: list[torch.Tensor]) -> torch.Tensor:
         """One direction of one layer."""
-        start = inputs.new_zeros(1, inputs.size(0), self._module.hidden_size)
         is_lstm = self._module.mode == "LSTM"
+        if self.training and self._module.bias and not is_lstm:
+            return gru_states(inputs, weights)
+        start = inputs.new_zeros(1, inputs.size(0), self._module.hidden_size)
         cells: Any = torch.lstm if is_lstm else torch.gru
         return cells(
             inputs,

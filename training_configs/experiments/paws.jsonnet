@@ -4,7 +4,7 @@
     dataset_reader+: { labels: ['0', '1'], rewritten_pairs: 0 },
     train_data_path: 'data/paws_train.tsv',
     validation_data_path: null,
-    trainer+: { num_epochs: 2, validation_metric: '-loss' },
+    trainer+: { validation_metric: '-loss' },
   },
   variants: [{ name: 'no roles', changes: { srl:: false } }, { name: 'roles' }],
 }
