@@ -62,6 +62,8 @@ class FesLm(FixedVocabularyModel):
     word_vectors : The `pretrained_file` and `embedding_dim` of vectors for the events' words.
     tied_frames : Whether a frame has one vector as input and as target, so that even a rare one
         makes itself likelier to recur.
+    repeat_share : Outside training, the most of the frames' probability that goes to those which
+        the text has used already.
     pretrained_file : The archive of an `fes_lm` to start from.
     """
 
@@ -80,6 +82,7 @@ class FesLm(FixedVocabularyModel):
         sampled_frames: int = 256,
         word_vectors: Optional[Lazy[KnownWords]] = None,
         tied_frames: bool = False,
+        repeat_share: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -94,6 +97,7 @@ class FesLm(FixedVocabularyModel):
             dropout,
             word_vectors.construct(vocab=vocab, width=embedding_dim) if word_vectors else None,
             tied_frames,
+            repeat_share,
         )
         if sampled_frames < 0:
             raise ConfigurationError(f"Expected sampled_frames of 0 or more, got {sampled_frames}.")
@@ -175,8 +179,7 @@ class FesLm(FixedVocabularyModel):
         else:
             events = network.log_probabilities(encoded)
         if not self.training and network.space.has_frames:
-            own = network.softmax.frame_probabilities(encoded.contexts)[encoded.sources]
-            guesses = self._counts(previous) | {"model": encoded.mean_over_experts(own)}
+            guesses = self._counts(previous) | {"model": network.frame_probabilities(encoded)}
             for name, probabilities in guesses.items():
                 hits = recalled(probabilities, frames, _RECALL_RANK) & asked
                 observed[_RECALLS[name]] = hits.sum(), asked.sum()

@@ -1,5 +1,6 @@
 """The language model over events, without AllenNLP's training around it."""
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from torch import Tensor, nn
 
 from allennlp_srl_tc.fes.contexts import ContextEncoder
 from allennlp_srl_tc.fes.indexing import PLACES, UNKNOWN_FRAME, Indexed, collate
+from allennlp_srl_tc.fes.repeats import RepeatedFrames
 from allennlp_srl_tc.fes.sample import SequenceSample
 from allennlp_srl_tc.fes.softmax import EventSoftmax
 from allennlp_srl_tc.fes.space import EventSpace, EventVectors
@@ -33,6 +35,7 @@ class Encoded(NamedTuple):
     contexts: Tensor
     sources: Tensor
     targets: Tensor
+    recent_frames: Tensor
 
     def mean_over_experts(self, values: Tensor) -> Tensor:
         """From a value for each entry of `targets` to one for each event."""
@@ -56,6 +59,7 @@ class Encoded(NamedTuple):
             self.contexts[needed],
             sources,
             numbers[self.targets[pairs]],
+            self.recent_frames[chosen],
         )
 
 
@@ -75,6 +79,7 @@ class EventNetwork(nn.Module):
         dropout: float,
         known_words: KnownWords | None = None,
         tied_frames: bool = False,
+        repeat_share: float = 0.0,
     ) -> None:
         super().__init__()
         if words and context.experts > 1:
@@ -87,6 +92,7 @@ class EventNetwork(nn.Module):
         self.known_words = known_words
         self.inputs = EventVectors(space, width)
         self.context = context
+        self.repeats = RepeatedFrames(repeat_share)
         self.softmax = EventSoftmax(space, width)
         if tied_frames:
             self.softmax.targets.frames = self.inputs.frames
@@ -130,6 +136,7 @@ class EventNetwork(nn.Module):
             self.dropout(contexts),
             targets - back,
             targets,
+            self.repeats.recent(frames, self.space.is_marker[frames], positions),
         )
 
     def encode_endings(
@@ -144,7 +151,7 @@ class EventNetwork(nn.Module):
 
     def expert_log_probabilities(self, encoded: Encoded, sampled_frames: int = 0) -> Tensor:
         """log p for each entry of `encoded.targets`: exact, or else from a sample of frames."""
-        _, frames, combinations, _, _, contexts, sources, targets = encoded
+        _, frames, combinations, _, _, contexts, sources, targets, _ = encoded
         scores = self.softmax.scores(
             contexts.index_select(0, sources), frames[targets], combinations[targets]
         )
@@ -156,8 +163,16 @@ class EventNetwork(nn.Module):
 
     def log_probabilities(self, encoded: Encoded) -> Tensor:
         """log p(event | the events before it), for each event."""
-        experts = self.expert_log_probabilities(encoded)
-        return encoded.mean_over_experts(experts.double().exp()).log().float()
+        experts = self.expert_log_probabilities(encoded).double().exp()
+        if self.repeats.share:
+            _, factors = self._frame_terms(encoded)
+            experts = experts * factors.gather(1, encoded.frames[encoded.targets, None])[:, 0]
+        return encoded.mean_over_experts(experts).log().float()
+
+    def frame_probabilities(self, encoded: Encoded) -> Tensor:
+        """p(frame | the events before, the event is no marker), as (events, frames)."""
+        own, factors = self._frame_terms(encoded)
+        return encoded.mean_over_experts(own * factors)
 
     def word_log_probabilities(self, encoded: Encoded) -> Tensor:
         """log p(word | the events before its own), for each word."""
@@ -200,11 +215,12 @@ class EventNetwork(nn.Module):
 
     def next_log_probabilities(self, events: Sequence[Indexed]) -> Tensor:
         """For every event that could follow these, by its key in the space."""
-        experts = self.encode_endings([(events, [_ANY_EVENT])]).contexts
-        total = self.softmax.table(experts[0])
-        for context in experts[1:]:
-            total = total.logaddexp(self.softmax.table(context))
-        return total.flatten().sub_(math.log(len(experts)))
+        encoded = self.encode_endings([(events, [_ANY_EVENT])])
+        tables = map(self.softmax.table, encoded.contexts[encoded.sources])
+        if self.repeats.share:
+            tables = map(Tensor.add_, tables, self._frame_terms(encoded)[1].log().unsqueeze(2))
+        total = functools.reduce(torch.logaddexp, tables)
+        return total.flatten().sub_(math.log(len(encoded.sources)))
 
     def remember(self, sequences: Sequence[Sequence[Indexed]]) -> None:
         """Offers training's sequences for the prior."""
@@ -234,6 +250,12 @@ class EventNetwork(nn.Module):
             chosen = torch.linspace(0, len(contexts) - 1, _REMEMBERED_CONTEXTS).round().long()
             self.usual_contexts.copy_(contexts[chosen])
             super().train(was_training)
+
+    def _frame_terms(self, encoded: Encoded) -> tuple[Tensor, Tensor]:
+        """For each entry of `targets`, the softmax's frames and the factors of the repeats."""
+        own = self.softmax.frame_probabilities(encoded.contexts)[encoded.sources]
+        factors = self.repeats.factors(own, encoded.recent_frames[encoded.targets])
+        return own, factors.index_fill_(1, self.space.markers, 1)
 
     def _word_scores(self, own: nn.Linear, contexts: Tensor) -> Tensor:
         with bfloat16_if(self.training, contexts.device):

@@ -36,9 +36,10 @@ sequences = st.lists(events, min_size=1, max_size=5)
 aspect_sets = st.sets(st.sampled_from(ASPECTS), min_size=1)
 
 
-def random_network(context=CONTEXTS[0], aspects=ASPECTS, scale=1.0):
+def random_network(context=CONTEXTS[0], aspects=ASPECTS, scale=1.0, repeat_share=0):
     torch.manual_seed(0)
-    network = EventNetwork(EventSpace(VOCAB, aspects), WIDTH, context(), 0, False, 0).eval()
+    space = EventSpace(VOCAB, aspects)
+    network = EventNetwork(space, WIDTH, context(), 0, False, 0, repeat_share=repeat_share).eval()
     for weight in [*network.parameters(), network.usual_contexts]:
         weight.data.normal_(std=scale)
     return network
@@ -105,12 +106,12 @@ def test_the_prior_comes_from_all_of_training_whatever_its_order():
 
 
 @settings(max_examples=40)
-@given(sequences, sequences, st.sampled_from(CONTEXTS), aspect_sets)
+@given(sequences, sequences, st.sampled_from(CONTEXTS), aspect_sets, st.sampled_from([0, 0.3]))
 @torch.no_grad()
 def test_each_event_gets_its_share_of_a_distribution_that_sees_only_the_past(
-    sequence, neighbour, context, aspects
+    sequence, neighbour, context, aspects, repeat_share
 ):
-    network = random_network(context, aspects)
+    network = random_network(context, aspects, repeat_share=repeat_share)
     encoded = network.encode([neighbour, sequence])
     combinations = encoded.combinations * ~network.space.is_marker[encoded.frames]
     keys = network.space.keys(encoded.frames, combinations)[len(neighbour) :]
@@ -120,6 +121,20 @@ def test_each_event_gets_its_share_of_a_distribution_that_sees_only_the_past(
         assert distribution.exp().sum() == pytest.approx(1, abs=1e-4)
         assert found[position].isfinite()
         assert found[position] == pytest.approx(distribution[key].item(), abs=1e-3)
+
+
+@torch.no_grad()
+def test_repeats_go_to_the_known_frames_of_the_same_text():
+    frames = [VOCAB.get_token_index(name, "fes_frames") for name in ("eat.01", "dis:so", "?")]
+    text = [Indexed(frame, 0) for frame in [*frames, frames[0], frames[0]]]
+    plain, cached = (
+        network.frame_probabilities(network.encode([[Indexed(4, 0)], text]))
+        for network in (random_network(), random_network(repeat_share=0.5))
+    )
+    torch.testing.assert_close(cached[:2], plain[:2])
+    expected = 0.8 * plain[-1]  # Two counted frames give the cache 2/5 of its share.
+    expected[frames[0]] += 0.2
+    torch.testing.assert_close(cached[-1], expected)
 
 
 @pytest.mark.parametrize("context", CONTEXTS[:3])
