@@ -35,7 +35,7 @@ def reading(predictor: Predictor) -> None:
 
 def events(predictor: Predictor) -> None:
     print(STORY)
-    for entry in predictor.predict_json({"text": STORY, "top": 3})["next_frames"]:
+    for entry in predictor.predict_json({"text": STORY, "top": 8})["next_frames"]:
         print(f"  next: {entry['frame']} ({entry['meaning']}), {entry['probability']:.0%}")
 
 
