@@ -27,7 +27,9 @@ def main():
     args = parser.parse_args()
     logging.disable(logging.INFO)
     with tempfile.TemporaryDirectory() as folder:
-        params = Params.from_file(CONFIG, {"train_data_path": args.events})
+        # PropBank's names are the default of fes-annotate, and make more frames than FrameNet's.
+        changes = {"train_data_path": args.events, "dataset_reader.extractor.framenet": False}
+        params = Params.from_file(CONFIG, changes)
         job = TrainModel.from_params(params.duplicate(), serialization_dir=folder, local_rank=0)
         loader, vocab = job.trainer.data_loader, job.model.vocab
         events = [
