@@ -13,13 +13,9 @@ class EventSoftmax(nn.Module):
     """p(event | u), where an event with frame f and combination c scores a_f + g_c + b_fc.
 
     Here a and g are linear in the context vector u. The denominator is therefore
-    exp(a)ᵀ exp(B) exp(g). B is zero but for the pairs in the vocabulary, so the combinations that
-    are in no such pair can share one column.
+    exp(a)ᵀ exp(B) exp(g). B is zero but for the pairs in the vocabulary, so exp(B) is a matrix of
+    ones plus a sparse one.
     """
-
-    _columns: Tensor
-    _pair_frames: Tensor
-    _pair_columns: Tensor
 
     def __init__(self, space: EventSpace, width: int) -> None:
         super().__init__()
@@ -30,15 +26,6 @@ class EventSoftmax(nn.Module):
         self.frame_bias = nn.Parameter(space.is_marker * torch.tensor(float(combinations)).log())
         self.combination_bias = nn.Parameter(torch.zeros(combinations))
         self.pair_bias = nn.Parameter(torch.zeros(len(space.pairs)))
-
-        paired, pair_columns = (space.pairs % combinations).unique(return_inverse=True)
-        self._paired = len(paired)
-        for name, table in {
-            "_columns": torch.cat([paired, _all_but(paired, combinations)]),
-            "_pair_frames": space.pairs // combinations,
-            "_pair_columns": pair_columns,
-        }.items():
-            self.register_buffer(name, table, persistent=False)
 
     def scores(self, contexts: Tensor, frames: Tensor, combinations: Tensor) -> Tensor:
         """One event's score for each context, before the denominator."""
@@ -60,23 +47,20 @@ class EventSoftmax(nn.Module):
 
     def sampled_log_total(self, contexts: Tensor, needed: Tensor, count: int) -> Tensor:
         """The same from the `needed` frames, and `count` others that stand in for the rest."""
-        needed = needed.unique()
-        rest = _all_but(needed, len(self.frame_bias))
+        shifts = contexts.new_full((len(self.frame_bias),), -torch.inf).index_fill(0, needed, 0)
+        [rest] = shifts.nonzero().T
         drawn = rest[torch.randperm(len(rest), device=rest.device)[:count]]
-        frames = torch.cat([needed, drawn])
-        log_weight = math.log(max(len(rest) / count, 1))
-        shifts = nn.functional.pad(
-            contexts.new_zeros(len(needed)), (0, len(drawn)), value=log_weight
-        )
-        return self._log_total(contexts, frames, self.frame_bias[frames] + shifts)
+        shifts[drawn] = math.log(max(len(rest) / count, 1))
+        [frames] = shifts.isfinite().nonzero().T
+        return self._log_total(contexts, frames, (self.frame_bias + shifts)[frames])
 
     @torch.no_grad()
     def frame_probabilities(self, contexts: Tensor) -> Tensor:
         """p(frame | u, the event is no marker), of shape (contexts, frames)."""
         frames = torch.arange(len(self.frame_bias), device=contexts.device)
         _, weights = self._weights(contexts, frames, self.frame_bias)
-        weights.index_fill_(1, self.space.markers, 0)
-        return weights / weights.sum(1, keepdim=True)
+        weights.index_fill_(0, self.space.markers, 0)
+        return (weights / weights.sum(0)).T.contiguous()
 
     def table(self, context: Tensor) -> Tensor:
         """log p of every event for one context, as (frames, combinations). Markers use column 0."""
@@ -93,36 +77,32 @@ class EventSoftmax(nn.Module):
 
     def _log_total(self, contexts: Tensor, frames: Tensor, biases: Tensor) -> Tensor:
         log_scale, weights = self._weights(contexts, frames, biases)
-        return log_scale + weights.sum(1).log()
+        return log_scale + weights.sum(0).log()
 
     def _weights(self, contexts: Tensor, frames: Tensor, biases: Tensor) -> tuple[Tensor, Tensor]:
         """The log of a scale for each context and, divided by it, the summed weight of each frame's
-        events, as (contexts, frames)."""
-        a = self._product(contexts, self.targets.frames.index_select(0, frames)) + biases
-        features, own = self.space.features[self._columns], self.combination_bias[self._columns]
-        g = torch.addmm(own, contexts @ self.targets.aspects.T, features.T)
-        a_top, g_top = a.detach().amax(1, keepdim=True), g.detach().amax(1, keepdim=True)
-        paired, unpaired = (g - g_top).exp().tensor_split([self._paired], dim=1)
-        # The last column is for markers, which have no combination.
-        sums = torch.cat([paired, unpaired.sum(1, keepdim=True), (-g_top).exp()], dim=1)
-        weights = (a - a_top).exp() * self._product(sums, self._factors(frames))
-        return (a_top + g_top)[:, 0], weights
+        events, as (frames, contexts). The frames must be in order."""
+        space, vectors = self.space, self.targets.frames.index_select(0, frames)
+        # Rounding errors in this product average out over a denominator's terms.
+        with bfloat16_if(self.training, contexts.device):
+            a = vectors @ contexts.T
+        a = a.float().add_(biases[:, None])
+        aspects = self.targets.aspects @ contexts.T
+        g = torch.addmm(self.combination_bias[:, None], space.features, aspects)
+        a_top, g_top = a.detach().amax(0), g.detach().amax(0)
+        a, g = a.sub_(a_top).exp_(), g.sub_(g_top).exp_()
 
-    def _factors(self, frames: Tensor) -> Tensor:
-        """The rows of exp(B) for these frames, with the columns of `_weights`."""
-        rows = frames.new_full((len(self.frame_bias),), -1)
-        rows[frames] = torch.arange(len(frames), device=frames.device)
-        [pairs] = (rows[self._pair_frames] >= 0).nonzero().T
-        is_marker = self.space.is_marker[frames, None]
-        plain = torch.cat([(~is_marker).expand(-1, self._paired + 1), is_marker], dim=1)
-        places = rows[self._pair_frames[pairs]], self._pair_columns[pairs]
-        return plain.float().index_put(places, self.pair_bias.index_select(0, pairs).exp())
-
-    def _product(self, left: Tensor, right: Tensor) -> Tensor:
-        """Rounding errors in these two products average out over a denominator's terms."""
-        with bfloat16_if(self.training, left.device):
-            return nn.functional.linear(left, right).float()
-
-
-def _all_but(numbers: Tensor, count: int) -> Tensor:
-    return numbers.new_ones(count).index_fill(0, numbers, 0).nonzero()[:, 0]
+        pair_frames, combinations = space.pairs // len(g), space.pairs % len(g)
+        is_wanted = torch.zeros_like(space.is_marker).index_fill_(0, frames, True)
+        [pairs] = is_wanted[pair_frames].nonzero().T
+        sparse_part = nn.functional.embedding_bag(
+            combinations[pairs],
+            g,
+            torch.searchsorted(pair_frames[pairs], frames),
+            mode="sum",
+            per_sample_weights=self.pair_bias.index_select(0, pairs).expm1(),
+        )
+        # A marker has no combination.
+        kinds = nn.functional.one_hot(space.is_marker[frames].long(), 2).float()
+        sums = sparse_part.addmm(kinds, torch.stack([g.sum(0), (-g_top).exp()]))
+        return a_top + g_top, a * sums
