@@ -93,14 +93,18 @@ def test_the_archive_carries_its_fes_lm(tmp_path, fes_lm):
     )
 
     def features(first):
-        instance = predictor._dataset_reader.text_to_instance(first, "She called the police.")
+        instance = predictor._dataset_reader.text_to_instance(first, "She hit a tree.")
         return dict(
             zip(map(str, instance["names"]), instance["values"].tensor.tolist(), strict=True)
         )
 
-    likely, unlikely = features("Pia drove to work and hit a tree."), features("Pia wanted a cake.")
-    for name in ("implicit: dis:then", "implicit: second's log ratio"):
-        assert likely[name] > unlikely[name]
+    # In the fixture's stories the tree follows the drive, and "then" follows the tree.
+    drive, ratio, then = features("Pia drove to work."), "second's log ratio", "dis:then"
+    for name, likely, unlikely in (
+        (ratio, drive, features("Pia wanted a cake.")),
+        (then, features("Pia drove to work and hit a tree."), drive),
+    ):
+        assert likely[f"implicit: {name}"] > unlikely[f"implicit: {name}"]
 
 
 @torch.no_grad()
