@@ -41,7 +41,7 @@ def test_without_a_network_the_demo_says_what_it_left_out(monkeypatch, capsys):
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", unreachable)
     demo.main()
     printed = capsys.readouterr().out
-    assert printed.count("Left out.") == 2 and printed.count("next: ") == 3
+    assert printed.count("Left out.") == 2 and printed.count("next: ") == 8
 
 
 def test_a_model_trained_over_a_ready_one_keeps_its_labeler(tmp_path, monkeypatch, tiny_labeler):
