@@ -54,7 +54,7 @@ def sentences_in(file):
 
 def predictor(archive, file):
     loaded = Predictor.from_path(archive, import_plugins=False)
-    for batch in lazy_groups_of(records_in(file), loaded.default_batch_size):
+    for batch in loaded.batches(records_in(file), loaded.default_batch_size):
         loaded.predict_batch_json(batch)
 
 

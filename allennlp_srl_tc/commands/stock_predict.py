@@ -58,13 +58,15 @@ class _PredictManager(predict._PredictManager):
 
     def _run_on_records(self, predictor: RecordPredictor) -> None:
         # 1 is AllenNLP's default, and changes no answer. Someone who types wants each at once.
-        if self._batch_size == 1 and self._input_file != STANDARD_INPUT:
+        is_typed = self._input_file == STANDARD_INPUT
+        if self._batch_size == 1 and not is_typed:
             self._batch_size = predictor.default_batch_size
         if self._dataset_reader is not None:
             return super().run()
+        records = self._checked_records(predictor)
         answers = (
             answer
-            for batch in chunks(self._checked_records(predictor), self._batch_size)
+            for batch in (chunks if is_typed else predictor.batches)(records, self._batch_size)
             for answer in zip(batch, self._predict_json(batch), strict=True)
         )
         for index, (record, line) in enumerate(answers):

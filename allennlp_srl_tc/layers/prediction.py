@@ -1,6 +1,6 @@
 """What our predictors share: batches, and records that are checked before they are answered."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from allennlp.common.util import JsonDict
 from allennlp.data import Instance
@@ -9,6 +9,7 @@ from overrides import overrides
 
 from srl_tc.files.lines import read_json_lines
 from srl_tc.files.tables import column_name
+from srl_tc.jobs.streams import chunks
 
 _ID_NAMES = ("id", "pairid", "pair_id", "idx", "index", "uid", "guid")
 
@@ -32,6 +33,10 @@ class RecordPredictor(Predictor):
 
     def read_records(self, path: str) -> Iterator[tuple[int | None, JsonDict]]:
         return read_json_lines(path)
+
+    def batches(self, records: Iterable[JsonDict], size: int) -> Iterator[list[JsonDict]]:
+        """The records of a file that are answered together, given the user's `--batch-size`."""
+        return chunks(records, size)
 
     def check_record(self, record: JsonDict) -> None:
         """Raises an `InputError` if the record cannot be answered."""

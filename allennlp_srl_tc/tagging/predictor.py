@@ -1,5 +1,7 @@
 """What the predictors of models with tags share."""
 
+from collections.abc import Iterable, Iterator, Sequence
+
 from allennlp.common.util import JsonDict
 from allennlp.data import Instance
 from allennlp.data.fields import TextField
@@ -8,19 +10,27 @@ from overrides import overrides
 from allennlp_srl_tc.layers.prediction import InstancePredictor, ids_of, to_json
 from allennlp_srl_tc.tagging.indexer import TaggedToken
 from allennlp_srl_tc.tagging.reader import TaggingReader
-from srl_tc.jobs.streams import length_batches
+from srl_tc.jobs.streams import chunks, length_batches
 
-_WORDS_PER_BATCH = {"cpu": 3072, "cuda": 32768}
+_WORDS_PER_BATCH = {"cpu": 4096, "cuda": 32768}
+_CHARACTERS_AT_ONCE = 500_000
 
 
 class TaggedPredictor(InstancePredictor):
     """Tags all records at once, runs the model on like lengths, and shows words and tags."""
 
     default_batch_size = 1024
+    _most_rows: int | None = None
 
     def texts_of(self, record: JsonDict) -> tuple[str, ...]:
         """The arguments of the reader's `text_to_instance`, or an `InputError`."""
         raise NotImplementedError
+
+    @overrides
+    def batches(self, records: Iterable[JsonDict], size: int) -> Iterator[list[JsonDict]]:
+        """`size` limits the model's batches alone, since few records have few like lengths."""
+        self._most_rows = size
+        return chunks(records, _CHARACTERS_AT_ONCE, lambda record: len(str(record)))
 
     @overrides
     def check_record(self, record: JsonDict) -> None:
@@ -35,12 +45,13 @@ class TaggedPredictor(InstancePredictor):
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
         for instance in instances:
             self._dataset_reader.apply_token_indexers(instance)
-        lengths = [max(map(len, _texts(instance).values())) for instance in instances]
+        lengths = [[*map(len, _texts(instance).values())] for instance in instances]
         budget = _WORDS_PER_BATCH["cpu" if self.cuda_device < 0 else "cuda"]
         answers: dict[int, JsonDict] = {}
-        for batch in length_batches(lengths, budget):
-            outputs = self._model.forward_on_instances([instances[number] for number in batch])
-            answers.update(zip(batch, map(to_json, outputs), strict=True))
+        for alike in like_lengths(lengths, budget):
+            for batch in chunks(alike, self._most_rows or len(alike)):
+                outputs = self._model.forward_on_instances([instances[n] for n in batch])
+                answers.update(zip(batch, map(to_json, outputs), strict=True))
         return [answers[n] | _words_and_tags(instance) for n, instance in enumerate(instances)]
 
     @overrides
@@ -50,6 +61,14 @@ class TaggedPredictor(InstancePredictor):
         if isinstance(reader, TaggingReader):
             return reader.tag([reader.untagged_instance(*texts) for texts in inputs])
         return [reader.text_to_instance(*texts) for texts in inputs]
+
+
+def like_lengths(lengths: Sequence[Sequence[int]], budget: int) -> Iterator[list[int]]:
+    """Batches of rows that are alike in the longest of their texts, and then in the others."""
+    longest = max(zip(*lengths, strict=True), key=sum, default=())
+    for group in length_batches(longest, 2 * budget):
+        padded = [longest[group[0]] + sum(lengths[row]) - longest[row] for row in group]
+        yield from ([group[n] for n in batch] for batch in length_batches(padded, budget))
 
 
 def _texts(instance: Instance) -> dict[str, TextField]:

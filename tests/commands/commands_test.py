@@ -3,10 +3,13 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from allennlp_srl_tc import InputError
+from allennlp_srl_tc.entailment.model import SrlEsim
+from allennlp_srl_tc.entailment.reader import SrlSnliReader
 from tests import ESIM, FIXTURES, ROOT, read_json_lines, train, write_json_lines
 
 
@@ -76,14 +79,25 @@ def test_predict_takes_tables_and_names_a_bad_line(run, tmp_path, esim):
     assert [answer["premise_tokens"] for answer in answers] == [["Ida", "sang", "."], ["Hi"]]
 
 
-def test_predict_gives_the_same_answers_through_the_reader_and_one_by_one(run, tmp_path, esim):
+def test_predict_gives_the_same_answers_through_the_reader_and_in_pairs(run, tmp_path, esim):
     results = []
-    for options in ([], ["--batch-size", 1], ["--use-dataset-reader"]):
+    for options in ([], ["--batch-size", 2], ["--use-dataset-reader"]):
         output = ["--output-file", tmp_path / "out", "--silent"]
         run("predict", esim, FIXTURES / "snli" / "dev.jsonl", *output, *options)
         results.append([p for a in read_json_lines(tmp_path / "out") for p in a["label_probs"]])
     assert len(results[0]) == 3 * 12
     assert results[1:] == [pytest.approx(results[0], abs=1e-5)] * 2
+
+
+def test_a_batch_size_limits_the_model_and_not_the_labeling(run, tmp_path, esim):
+    options = ["--output-file", tmp_path / "out", "--silent", "--batch-size", 5]
+    with (
+        patch.object(SrlEsim, "forward", autospec=True, side_effect=SrlEsim.forward) as forward,
+        patch.object(SrlSnliReader, "tag", autospec=True, side_effect=SrlSnliReader.tag) as tag,
+    ):
+        run("predict", esim, FIXTURES / "snli" / "dev.jsonl", *options)
+    rows = [len(call.kwargs["premise"]["tokens"]["tokens"]) for call in forward.call_args_list]
+    assert (max(rows), sum(rows), tag.call_count) == (5, 12, 1)
 
 
 @pytest.mark.slow
