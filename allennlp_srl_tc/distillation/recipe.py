@@ -19,12 +19,14 @@ from allennlp_srl_tc.archives.packing import packed
 from allennlp_srl_tc.archives.small_weights import shrink_weights
 from allennlp_srl_tc.distillation import unlabeled_text
 from allennlp_srl_tc.distillation.calibration import fit_calibration
+from allennlp_srl_tc.distillation.doubts import most_doubtful
 from allennlp_srl_tc.distillation.lesson_files import write_lessons
 from allennlp_srl_tc.experiments import training
 from srl_tc.files.paths import local_path
 from srl_tc.files.storage import written_whole
 from srl_tc.frames.annotated import read_corpus
 from srl_tc.frames.frame import Annotated
+from srl_tc.labeler.labeler import Labeler
 
 CONFIGS = Path(__file__).parents[2] / "training_configs" / "srl"
 GOLD = ("propbank_ewt/train", "propbank_more/masc_train.jsonl.xz")
@@ -57,6 +59,15 @@ def unlabeled_lines(data: Path, file: Path) -> list[str]:
         drawn = unlabeled_text.draw_sentences(unlabeled_text.sources(data), held_out)
         with written_whole(file) as scratch:
             scratch.write_text("\n".join(map("\t".join, drawn)), "utf-8")
+    return file.read_text("utf-8").split("\n")
+
+
+def doubtful_lines(student: str | None, lines: list[str], count: int, file: Path) -> list[str]:
+    """Those that the student, by default ready://fast, doubts most. `file` keeps them."""
+    if not file.exists():
+        chosen = most_doubtful(Labeler.load(student, min_confidence=0), lines, count)
+        with written_whole(file) as scratch:
+            scratch.write_text("\n".join(chosen), "utf-8")
     return file.read_text("utf-8").split("\n")
 
 
@@ -119,6 +130,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add("--teacher", help="an archive to use, such as ready://accurate, and not train one")
     add("--student", help="an archive to go on from, such as ready://fast")
     add("--sentences", type=int, help="the most for the teacher to label (default: all)")
+    add("--doubtful", type=int, help="label only so many of them, which the student doubts most")
     add("--overrides", default="", help="changes to the student's config, as in train")
     add("--processes", type=int, default=1, help="how many feed a GPU, or train on the CPU")
     add("--configs", type=Path, default=CONFIGS, help="holds the config of each step")
@@ -136,6 +148,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     on_gpu, lessons = torch.cuda.device_count() > 0, folder / "lessons"
     lines = unlabeled_lines(data, folder / "sentences.tsv")[: args.sentences]
+    if args.doubtful:
+        lines = doubtful_lines(args.student, lines, args.doubtful, folder / "doubtful.tsv")
     if args.processes > 1:
         os.environ["OMP_NUM_THREADS"] = "1"
     gold = read_all(data, GOLD) * _GOLD_COPIES

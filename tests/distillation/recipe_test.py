@@ -9,6 +9,7 @@ from allennlp.models import load_archive
 
 from allennlp_srl_tc import Labeler
 from allennlp_srl_tc.distillation import recipe, unlabeled_text
+from allennlp_srl_tc.distillation.doubts import most_doubtful
 from allennlp_srl_tc.distillation.fragments import fragments
 from allennlp_srl_tc.distillation.lessons import Lesson, Teacher, as_headline
 from allennlp_srl_tc.distillation.student import SrlStudent
@@ -82,6 +83,17 @@ def test_text_that_overlaps_a_held_out_sentence_is_never_drawn():
     assert drawn[1] == "painted"
 
 
+def test_the_doubtful_sentences_are_kept_in_their_order():
+    texts = [
+        "Hi",
+        "Buffalo police fish man time flies ship",
+        "She sang .",
+        "cuts fear rise hit aid",
+    ]
+    lines = [text.replace(" ", "\t") for text in texts]
+    assert most_doubtful(Labeler.load(min_confidence=0), lines, 2) == lines[1::2]
+
+
 def test_the_recipe_makes_two_ordinary_labelers(tmp_path, tiny_bert, monkeypatch):
     for name in ("accurate", "fast"):
         adapted_config(tmp_path, tiny_bert, name, batches=30).rename(tmp_path / f"{name}.jsonnet")
@@ -136,7 +148,9 @@ def test_the_recipe_makes_two_ordinary_labelers(tmp_path, tiny_bert, monkeypatch
 
     again = [f"--{name}={tmp_path / f'{own}.tar.gz'}" for name, own in STARTS]
     again += [f"--data={data}", f"--configs={tmp_path}", f"--folder={tmp_path / 'again'}"]
-    recipe.main([*again, "--overrides={'data_loader.batches_per_epoch': 1}"])
+    recipe.main([*again, "--doubtful=2", "--overrides={'data_loader.batches_per_epoch': 1}"])
+    sentences = pickle.loads((tmp_path / "again" / "lessons" / "0.pickle").read_bytes())
+    assert sum(isinstance(sentence, Lesson) for sentence in sentences) == 2
     first, second = (
         load_archive(folder / "fast.tar.gz").model.roles.tags.weight
         for folder in (tmp_path, tmp_path / "again")
