@@ -129,6 +129,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add("--data", type=Path, default=Path("data"), help="see docs/training-a-labeler.md")
     add("--teacher", help="an archive to use, such as ready://accurate, and not train one")
     add("--student", help="an archive to go on from, such as ready://fast")
+    add("--skip", type=int, default=0, help="how many sentences an earlier round has used")
     add("--sentences", type=int, help="the most for the teacher to label (default: all)")
     add("--doubtful", type=int, help="label only so many of them, which the student doubts most")
     add("--overrides", default="", help="changes to the student's config, as in train")
@@ -147,12 +148,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
         train_teacher(args.configs, data, folder, shared)
 
     on_gpu, lessons = torch.cuda.device_count() > 0, folder / "lessons"
-    lines = unlabeled_lines(data, folder / "sentences.tsv")[: args.sentences]
+    lines = unlabeled_lines(data, folder / "sentences.tsv")[args.skip :][: args.sentences]
     if args.doubtful:
         lines = doubtful_lines(args.student, lines, args.doubtful, folder / "doubtful.tsv")
     if args.processes > 1:
         os.environ["OMP_NUM_THREADS"] = "1"
-    gold = read_all(data, GOLD) * _GOLD_COPIES
+    # A student that goes on has learned the gold frames, and gets far less text beside them.
+    gold = read_all(data, GOLD) * (1 if args.student else _GOLD_COPIES)
     write_lessons(teacher, lines, gold, lessons, args.processes if on_gpu else 1)
 
     shared |= {"train_data_path": str(lessons), "vocabulary.directory": str(teacher)}
