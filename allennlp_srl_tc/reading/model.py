@@ -272,7 +272,7 @@ class SrlBidaf(Model):
 
 def _offsets(spans: list[list[int]], metadata: list[JsonDict]) -> list[list[int]]:
     return [
-        [entry["token_offsets"][first][0], entry["token_offsets"][last][1]]
+        [int(entry["token_offsets"][first][0]), int(entry["token_offsets"][last][1])]
         if first >= 0
         else [0, 0]
         for entry, (first, last) in zip(metadata, spans, strict=True)

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Optional
 
+import numpy
 import torch
 from allennlp.common.util import JsonDict
 from allennlp.data import DatasetReader, Field, Instance, TokenIndexer
@@ -102,7 +103,8 @@ class SrlSquadReader(TaggingReader):
             words, offsets = [words[n] for n in kept], [offsets[n] for n in kept]
             answer = range(bisect_left(kept, answer.start), bisect_left(kept, answer.stop))
 
-        metadata: JsonDict = {"original_passage": passage, "token_offsets": offsets}
+        # AllenNLP would visit each pair of a list whenever it moves a batch to a device.
+        metadata: JsonDict = {"original_passage": passage, "token_offsets": numpy.array(offsets)}
         fields: dict[str, Field] = {"question": question_field, "passage": passage_field}
         if question_id is not None:
             metadata["id"] = question_id

@@ -10,7 +10,7 @@ from overrides import overrides
 from allennlp_srl_tc.layers.prediction import InstancePredictor, ids_of, to_json
 from allennlp_srl_tc.tagging.indexer import TaggedToken
 from allennlp_srl_tc.tagging.reader import TaggingReader
-from srl_tc.jobs.streams import chunks, length_batches
+from srl_tc.jobs.streams import chunks, length_batches, paused_collector
 
 _WORDS_PER_BATCH = {"cpu": 4096, "cuda": 32768}
 _CHARACTERS_AT_ONCE = 500_000
@@ -36,6 +36,7 @@ class TaggedPredictor(InstancePredictor):
     def check_record(self, record: JsonDict) -> None:
         self.texts_of(record)
 
+    @paused_collector()
     @overrides
     def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
         answers = zip(inputs, super().predict_batch_json(inputs), strict=True)
