@@ -9,7 +9,7 @@
   batch_size:: 64,
 
   dataset_reader+: { frame_matches: true, rewritten_pairs: 6000, rewritten_from: [] },
-  model+: { frame_matches: true, mixed_precision: true },
+  model+: { frame_matches: true },
   // The transformer sorts each batch by length itself.
   data_loader+: { batch_sampler+: { type: 'bucket', sorting_keys: ['premise'] } },
   trainer+: { optimizer+: { parameter_groups+: [[['_frame_scores'], { lr: 1e-2 }]] } },

@@ -6,5 +6,4 @@
   dropout:: 0.05,
   batch_size:: 16,
   excerpt_words:: 50,
-  model+: { mixed_precision: true },
 }

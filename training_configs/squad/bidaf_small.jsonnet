@@ -7,6 +7,8 @@
   batch_size:: 32,
   word_matches:: true,
   excerpt_words:: 50,
+  // So narrow a model gains little from it.
+  mixed_precision:: false,
   trainer+: {
     optimizer: { type: 'fused_adamw', lr: 4e-3 },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 100 },
