@@ -45,8 +45,8 @@ local elmo_file(suffix) = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_
   // The archive of a model with the same settings to start from, such as a ready one.
   pretrained:: null,
 
-  // Whether to compute in bfloat16, where the hardware has it.
-  mixed_precision:: true,
+  // Whether to compute in bfloat16, where the hardware has it. ELMo's accuracy in it is unknown.
+  mixed_precision:: !$.elmo,
 
   assert !$.srl || $.srl_dim > 0 || ($.align && $.tags == 'roles') :
          'No tag would reach the model: set srl_dim:: above 0, or srl:: false.',
@@ -124,7 +124,6 @@ local elmo_file(suffix) = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_
   model: {
     text_field_embedder: { token_embedders: each('embedder') },
     [if $.pretrained != null then 'pretrained_file']: $.pretrained,
-    mixed_precision: $.mixed_precision,
   },
   trainer: { checkpointer: { keep_most_recent_by_count: 1 } },
 }

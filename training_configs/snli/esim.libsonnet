@@ -23,6 +23,7 @@ local snli(part) = 'https://nlp.stanford.edu/projects/snli/snli_1.0.zip!snli_1.0
   validation_data_path: snli('dev'),
   model+: {
     type: 'srl_esim',
+    [if $.mixed_precision then 'mixed_precision']: true,
     dropout: $.dropout,
     encoder: bilstm($.embedding_dim),
     matrix_attention: { type: 'dot_product' },

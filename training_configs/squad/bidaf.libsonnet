@@ -31,6 +31,7 @@ local squad(part) = 'https://rajpurkar.github.io/SQuAD-explorer/dataset/%s-v%s.j
   validation_data_path: squad(['dev', $.squad_version]),
   model+: {
     type: 'srl_bidaf',
+    [if $.mixed_precision then 'mixed_precision']: true,
     phrase_layer: encoder($.embedding_dim + (if $.word_matches then 4 else 0)),
     residual_encoder: encoder(2 * $.hidden),
     span_start_encoder: encoder(2 * $.hidden),
