@@ -47,7 +47,7 @@ def as_stock(task, baseline):
     indexers, model = config["dataset_reader"]["token_indexers"], config["model"]
     config["dataset_reader"] = {"type": task.replace("squad", "squad1"), "token_indexers": indexers}
     if task == "snli":
-        del model["mixed_precision"]
+        model.pop("mixed_precision", None)
         last = model["output_feedforward"]
         model["output_logit"] = last | {"input_dim": last["hidden_dims"], "hidden_dims": 3}
         model["output_logit"] |= {"activations": "linear", "dropout": 0}
@@ -140,8 +140,8 @@ def main():
     importlib.import_module(PACKAGES[task])
     ours = load_config(args.config, args.train_file)
     stock = as_stock(task, load_config(f"{args.config}_baseline", args.train_file))
-    # The configs' default, which is float32 on hardware without bfloat16.
-    systems = {"stock": stock, "bfloat16" if has_bfloat16(resolve_device()) else "float32": ours}
+    is_mixed = ours["model"].get("mixed_precision") and has_bfloat16(resolve_device())
+    systems = {"stock": stock, "bfloat16" if is_mixed else "float32": ours}
 
     def report(step, speeds):
         for name, speed in list(speeds.items())[1:]:
