@@ -3,7 +3,6 @@ import shutil
 import tarfile
 
 import pytest
-import torch
 from allennlp.common import Params
 
 from allennlp_srl_tc.compatibility.versions import OLD_TORCH
@@ -46,12 +45,11 @@ def train_shrunk(tmp_path, tiny_bert, config, changes=""):
 
 
 @pytest.mark.skipif(OLD_TORCH, reason="It has no mixed precision there")
+@pytest.mark.usefixtures("emulated_bfloat16")
 @pytest.mark.parametrize("config", IN_BFLOAT16, ids=lambda file: file.stem)
 def test_bfloat16_by_default_answers_as_float32_does(tmp_path, tiny_bert, monkeypatch, config):
     _, keys, probabilities = TASKS[config.parent.name]
     record = dict(zip(keys, TEXTS[:2], strict=True))
-    monkeypatch.setattr(precision, "has_bfloat16", lambda device: True)
-    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)  # PyTorch's own LSTM emulates it.
     predictor = load_predictor(train_shrunk(tmp_path, tiny_bert, config))
     rounded = predictor.predict_json(record)[probabilities]
     monkeypatch.setattr(precision, "has_bfloat16", lambda device: False)

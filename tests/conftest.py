@@ -95,6 +95,15 @@ def labeled_sentences(monkeypatch):
 
 
 @pytest.fixture
+def emulated_bfloat16(monkeypatch):
+    from allennlp_srl_tc.layers import precision
+
+    monkeypatch.setattr(precision, "has_bfloat16", lambda device: True)
+    # Without the hardware, oneDNN has no bfloat16 LSTM. PyTorch's own emulates it.
+    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)
+
+
+@pytest.fixture
 def run(monkeypatch):
     def command(*words):
         monkeypatch.setattr(sys, "argv", ["allennlp", *map(str, words)])

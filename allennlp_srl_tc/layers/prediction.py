@@ -27,7 +27,7 @@ def to_json(output: JsonDict) -> JsonDict:
 
 
 class RecordPredictor(Predictor):
-    """A predictor whose answer does not depend on the batch, and which can check a record first."""
+    """A predictor that can check a record first. The batch changes only an answer's rounding."""
 
     default_batch_size: int
 

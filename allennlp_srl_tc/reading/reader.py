@@ -59,7 +59,7 @@ class SrlSquadReader(TaggingReader):
         self._token_indexers = token_indexers or self.default_indexers()
         self._word_matches = word_matches
         self._excerpt_words = training_excerpt_words
-        self._last_passage: tuple[str, TextField, list[str], list[Any]] | None = None
+        self._last_passage: tuple[str, TextField, list[str], numpy.ndarray] | None = None
         self.skipped = 0
 
     @overrides
@@ -100,11 +100,10 @@ class SrlSquadReader(TaggingReader):
         if self._excerpt_words and answer_texts is not None:
             kept = excerpt(words, question_words, answer, self._excerpt_words)
             passage_field = TextField([passage_field.tokens[n] for n in kept])
-            words, offsets = [words[n] for n in kept], [offsets[n] for n in kept]
+            words, offsets = [words[n] for n in kept], offsets[kept]
             answer = range(bisect_left(kept, answer.start), bisect_left(kept, answer.stop))
 
-        # AllenNLP would visit each pair of a list whenever it moves a batch to a device.
-        metadata: JsonDict = {"original_passage": passage, "token_offsets": numpy.array(offsets)}
+        metadata: JsonDict = {"original_passage": passage, "token_offsets": offsets}
         fields: dict[str, Field] = {"question": question_field, "passage": passage_field}
         if question_id is not None:
             metadata["id"] = question_id
@@ -125,12 +124,13 @@ class SrlSquadReader(TaggingReader):
         for name in ("question", "passage"):
             instance[name].token_indexers = self._token_indexers  # type: ignore[attr-defined]
 
-    def _split(self, passage: str) -> tuple[TextField, list[str], list[Any]]:
+    def _split(self, passage: str) -> tuple[TextField, list[str], numpy.ndarray]:
         """Questions that follow one another about a passage share one field, tagged once."""
         last = self._last_passage
         if last is None or last[0] != passage:
             tokens = self._tokenizer.tokenize(passage)
-            offsets = [(token.idx, token.idx_end) for token in tokens]
+            # AllenNLP would visit each pair of a list whenever it moves a batch to a device.
+            offsets = numpy.array([(token.idx, token.idx_end) for token in tokens])
             last = passage, TextField(tokens), [token.ensure_text() for token in tokens], offsets
             self._last_passage = last
         return last[1:]

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from allennlp_srl_tc import InputError, score_squad
-from allennlp_srl_tc.layers import precision as devices
 from allennlp_srl_tc.reading.attention import BiAttention, SelfAttention
 from allennlp_srl_tc.reading.overlap import match_features
 from allennlp_srl_tc.reading.spans import best_spans, top_spans
@@ -128,10 +127,7 @@ def test_an_empty_question_is_refused_with_its_id(bidaf):
 
 
 @pytest.mark.parametrize(("config", "metric"), [(BIDAF, "f1"), (ESIM, "accuracy")])
-def test_mixed_precision_learns_too(tmp_path, monkeypatch, config, metric):
-    monkeypatch.setattr(devices, "has_bfloat16", lambda device: True)
-    # Without the hardware, oneDNN has no bfloat16 LSTM. PyTorch's own emulates it.
-    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)
+def test_mixed_precision_learns_too(tmp_path, emulated_bfloat16, config, metric):
     archive = train(config, tmp_path, {"model.mixed_precision": True})
     assert metrics_of(archive)[f"training_{metric}"] > 0.9
     predictor, seen = load_predictor(archive), set()
